@@ -1,0 +1,6 @@
+"""Graph-based image segmentation: image -> graph -> partition -> score -> picture."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi and load on first use, so that importing is instant.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

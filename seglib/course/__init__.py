@@ -1,0 +1,7 @@
+"""What the notebooks share, and what runs them and writes the report."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries notebooks/, data/ and figures/ inside the package; a checkout has them beside it.
+HOME = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent

@@ -1,0 +1,72 @@
+"""Side-by-side timing, and the peers that our methods are timed against."""
+
+import importlib.util
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from unittest import mock
+
+import numba
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+
+def race(calls: Mapping[str, Callable[[], Any]], repeats: int = 3) -> dict[str, float]:
+    """Each call's best time in seconds. They take turns, so that a busy moment slows them alike."""
+    best = dict.fromkeys(calls, np.inf)
+    for _ in range(repeats):
+        for name, call in calls.items():
+            start = time.perf_counter()
+            call()
+            best[name] = min(best[name], time.perf_counter() - start)
+    return best
+
+
+def peak_memory(call: Callable[[], Any]) -> int:
+    """The most bytes that a call has allocated at once, whether or not it wrote to them."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+@contextmanager
+def threads(count: int) -> Iterator[None]:
+    """Hold our kernels, BLAS and OpenCV to `count` threads."""
+    if installed("cv2"):
+        import cv2
+
+        cv2.setNumThreads(count)
+    with mock.patch.object(numba.config, "NUMBA_NUM_THREADS", count), threadpool_limits(count):
+        yield
+    if installed("cv2"):
+        cv2.setNumThreads(-1)
+
+
+def installed(module: str) -> bool:
+    return importlib.util.find_spec(module) is not None
+
+
+def felzenszwalb_peers() -> dict[str, Callable[..., np.ndarray]]:
+    """The installed implementations of Algorithm K, each called like `seglib.kruskal`."""
+    from skimage.segmentation import felzenszwalb
+
+    def scikit_image(
+        image: np.ndarray, scale: float = 300, sigma: float = 0.8, min_size: int = 20
+    ) -> np.ndarray:
+        return felzenszwalb(image, scale, sigma, min_size) + 1
+
+    def opencv(image: np.ndarray, scale: float = 300, sigma: float = 0.8, min_size: int = 20) -> np.ndarray:
+        return (
+            cv2.ximgproc.segmentation.createGraphSegmentation(sigma, scale, min_size).processImage(image) + 1
+        )
+
+    if installed("cv2"):
+        import cv2
+
+        if hasattr(cv2, "ximgproc"):  # only the contrib build has it
+            return {"OpenCV": opencv, "scikit-image": scikit_image}
+    return {"scikit-image": scikit_image}

@@ -1,0 +1,73 @@
+"""Gather figures, tables, verdicts and provenance from executed notebooks."""
+
+import base64
+import csv
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from . import HOME
+
+Notebooks = dict[str, Any]
+IMAGES = {"image/png": ".png", "image/gif": ".gif"}
+
+
+def executed(out: Path) -> Notebooks:
+    notebooks = {path.stem: nbformat.read(path, 4) for path in sorted(out.glob("notebooks/*.ipynb"))}
+    return {name: notebook for name, notebook in notebooks.items() if "seglib" in notebook.metadata}
+
+
+def noted(notebooks: Notebooks, kind: str) -> Iterator[tuple[Any, Any]]:
+    """The note and the data of every output of one kind. See `notes`."""
+    for notebook in notebooks.values():
+        for cell in notebook.cells:
+            for output in cell.get("outputs", []):
+                if (note := output.get("metadata", {}).get("seglib", {})).get("kind") == kind:
+                    yield note, output.data
+
+
+def scoreboard(notebooks: Notebooks) -> list[dict[str, str]]:
+    """Every row of data/claims.csv, with this run's result and verdict."""
+    verdicts = {note.name: note for note, _ in noted(notebooks, "claim")}
+    with open(HOME / "data/claims.csv", encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for row in rows:
+        absent = {"got": f"{row['notebook']} did not reach it in this run", "verdict": "not run"}
+        row |= {key: verdicts.get(row["name"], absent)[key] for key in absent}
+    return rows
+
+
+def export(notebooks: Notebooks, folder: Path, *, public: bool = False) -> None:
+    """Write the results. A public copy keeps its figures at the top, and none that shows Berkeley's pixels."""
+    figures, tables = folder if public else folder / "figures", folder / "tables"
+    for place in (figures, tables):
+        place.mkdir(parents=True, exist_ok=True)
+    for note, data in noted(notebooks, "figure"):
+        for mime in IMAGES.keys() & data.keys() if note.publish or not public else ():
+            (figures / (note.name + IMAGES[mime])).write_bytes(base64.b64decode(data[mime]))
+    for note, _ in noted(notebooks, "table"):
+        (tables / f"{note.name}.csv").write_text(note.csv, encoding="utf-8")
+    rows = scoreboard(notebooks)
+    with open(folder / "scoreboard.csv", "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    provenance = {name: notebook.metadata.seglib for name, notebook in notebooks.items()}
+    (folder / "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n", encoding="utf-8")
+
+
+def copy_course(folder: Path) -> list[Path]:
+    """Copy each notebook that `folder` lacks, and return the ones that it already had."""
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = []
+    for path in sorted((HOME / "notebooks").glob("*.ipynb")):
+        try:
+            with open(path, "rb") as original, open(folder / path.name, "xb") as copy:
+                shutil.copyfileobj(original, copy)
+        except FileExistsError:
+            kept.append(folder / path.name)
+    return kept

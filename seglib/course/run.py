@@ -1,0 +1,109 @@
+"""Run notebooks through papermill."""
+
+import ast
+import datetime
+import importlib.metadata
+import json
+import logging
+import os
+import platform
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+
+from ..files import berkeley
+from . import HOME
+
+PACKAGES = ("seglib", "numpy", "numba", "scipy", "networkx", "scikit-image", "opencv-contrib-python-headless", "pyedgeeval", "matplotlib", "papermill")  # fmt: skip
+
+
+def choose(wanted: list[str]) -> list[Path]:
+    """The notebooks named by path, by name, or by the start or end of a name. None named means all."""
+    course = sorted((HOME / "notebooks").glob("*.ipynb"))
+    chosen = []
+    for name in wanted:
+        stem = name.removesuffix(".ipynb")
+        found = (
+            [Path(name)]
+            if Path(name).is_file()
+            else [p for p in course if stem in (p.stem, *p.stem.split("_", 1))]
+        )
+        if not found:
+            raise ValueError(
+                f"no notebook is called {name!r}; choose from {', '.join(p.stem for p in course)}"
+            )
+        chosen += found
+    return chosen or course
+
+
+def parameters(notebooks: list[Path], profile: str, given: list[str]) -> list[dict[str, Any]]:
+    """Each notebook's parameters. A value given as NAME=VALUE is read as the type of its default."""
+    settings = [
+        {name: ast.literal_eval(p["default"]) for name, p in papermill.inspect_notebook(str(path)).items()}
+        for path in notebooks
+    ]
+    for name, _, text in (item.partition("=") for item in [f"profile={profile}", *given]):
+        takers = [values for values in settings if name in values]
+        if not takers and name != "profile":
+            where = notebooks[0].stem if len(notebooks) == 1 else "any notebook"
+            known = ", ".join(sorted(set().union(*settings)))
+            raise ValueError(f"{name!r} is not in the parameters cell of {where}; choose from {known}")
+        for values in takers:
+            try:
+                values[name] = text if isinstance(values[name], str) else ast.literal_eval(text)
+            except (ValueError, SyntaxError):
+                raise ValueError(f"give {name} as in {name}={values[name]}, not {name}={text}") from None
+    return settings
+
+
+def execute(path: Path, values: dict[str, Any], out: Path) -> None:
+    """Run one notebook into out/notebooks. One that fails is kept in out/failed, away from the report."""
+    done, failed = out / "notebooks" / path.name, out / "failed" / path.name
+    if path.resolve() in (done.resolve(), failed.resolve()):
+        raise ValueError(f"the run would overwrite {path}; choose another --out")
+    for target in (done, failed):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.unlink(missing_ok=True)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    bar = {"desc": path.stem, "unit": "cell", "mininterval": 1}
+    try:
+        notebook = papermill.execute_notebook(
+            path,
+            failed,
+            values,
+            progress_bar=bar,
+            request_save_on_cell_execute=False,
+            log_level=logging.CRITICAL,
+        )
+    except papermill.PapermillExecutionError as error:
+        cause = f"{error.ename}: {' '.join(error.evalue.split())}"
+        raise ValueError(f"{path.stem} failed in cell [{error.exec_count}]: {cause} (see {failed})") from None
+    except RuntimeError as error:  # the kernel died
+        cells = [cell for cell in nbformat.read(failed, 4).cells if cell.get("execution_count")]
+        raise ValueError(f"{path.stem} failed at cell [{len(cells)}]: {error} (see {failed})") from None
+    # An exception inside an Output widget reaches only the saved widget state.
+    if '"output_type": "error"' in json.dumps(notebook.metadata.pop("widgets", {})):
+        raise ValueError(f"{path.stem} failed in a widget's callback (see {failed})")
+    notebook.metadata["seglib"] = _provenance(values, notebook.metadata.papermill.duration)
+    nbformat.write(notebook, done)
+    failed.unlink()
+    if not any(failed.parent.iterdir()):
+        failed.parent.rmdir()
+
+
+def _provenance(values: dict[str, Any], seconds: float) -> dict[str, Any]:
+    versions = {d.name.lower(): d.version for d in importlib.metadata.distributions()}
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    return {
+        "date": datetime.date.today().isoformat(),
+        "seconds": round(seconds, 1),
+        "parameters": values,
+        "berkeley images": {split: len(berkeley.names(split)) for split in ("train", "val", "test")},
+        "hardware": f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}",
+        "versions": {"python": platform.python_version()}
+        | {p: versions[p] for p in PACKAGES if p in versions},
+    }

@@ -1,0 +1,1 @@
+"""Reading and writing. Nothing in the algorithms imports this."""

@@ -1,0 +1,1 @@
+"""Weighted graphs over pixels and over regions."""

@@ -1,0 +1,76 @@
+"""The two kinds of graph that the kernels walk, behind four functions.
+
+Kernels compare edges by `rank`, a uint32 that rises with the weight, and break ties by edge id.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import overload
+
+ABSENT = 0x7F800000  # the rank of an edge that does not exist: the bits of float32 infinity
+
+
+class Grid(NamedTuple):
+    """Pixels in raster order. With d offsets, edge v*d + j joins v to v + offsets[j]."""
+
+    rank: np.ndarray  # the bits of the float32 weight
+    offsets: tuple[int, ...]  # a tuple's length is known when compiling, so loops over it unroll
+    table: np.ndarray  # the offsets again: picking from a tuple at run time would branch
+
+
+class EdgeList(NamedTuple):
+    """Any graph. The edges at vertex v are incident[start[v] : start[v + 1]]."""
+
+    rank: np.ndarray
+    weights: np.ndarray  # float64, distinct and rising: weights[rank // step]
+    step: int
+    pairs: np.ndarray
+    start: np.ndarray
+    incident: np.ndarray
+
+
+Graph = Grid | EdgeList
+
+
+def _either(on_grid: Callable[..., Any], on_list: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of a graph whose body numba picks, by the kind of graph, when it compiles a kernel."""
+
+    def function(graph: Graph, *args: Any) -> Any:
+        return (on_grid if isinstance(graph, Grid) else on_list)(graph, *args)
+
+    overload(function, strict=False, jit_options={"_nrt": False, "forceinline": True})(
+        lambda graph, *args: on_grid if graph.instance_class is Grid else on_list
+    )
+    return function
+
+
+def _grid_link(g: Grid, v: int, i: int) -> tuple[int, int]:
+    d = len(g.offsets)
+    if i < d:
+        return v + g.offsets[i], v * d + i
+    # Before pixel 0 the id is negative, and so names an edge that leaves the far end: ABSENT too.
+    u = v - g.offsets[i - d]
+    return u, u * d + i - d
+
+
+def _list_link(g: EdgeList, v: int, i: int) -> tuple[int, int]:
+    e = g.incident[g.start[v] + i]
+    return g.pairs[e, 0] + g.pairs[e, 1] - v, e
+
+
+def _grid_ends(g: Grid, e: int) -> tuple[int, int]:
+    v = np.uint32(e) // np.uint32(len(g.offsets))
+    return np.int64(v), np.int64(v) + g.table[np.uint32(e - v * len(g.offsets))]  # type: ignore[return-value]
+
+
+# ends(graph, e): the two vertices of edge e.
+ends = _either(_grid_ends, lambda g, e: (g.pairs[e, 0], g.pairs[e, 1]))
+# link(graph, v, i), for i < degree(graph, v): a neighbour of v and the edge to it, which may be ABSENT.
+link = _either(_grid_link, _list_link)
+degree = _either(lambda g, v: 2 * len(g.offsets), lambda g, v: g.start[v + 1] - g.start[v])
+# weight(graph, rank): the weight that a rank stands for. Rank 0 is weight 0.
+weight = _either(
+    lambda g, rank: np.float64(np.uint32(rank).view(np.float32)), lambda g, rank: g.weights[rank // g.step]
+)

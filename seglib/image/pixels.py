@@ -1,0 +1,137 @@
+"""One reading of any array as 8-bit grey levels, so that `scale` always means the same."""
+
+from dataclasses import dataclass
+from typing import Literal, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+MAX_PIXELS = 500_000_000
+WHITES = (1, 255, 4095, 65535)
+Window = tuple[slice, ...]
+
+
+class Reading(TypedDict, total=False):
+    """How to read an array. Every method takes these options.
+
+    mask : array of bool, the shape of the labels
+        False pixels affect nothing and get label 0. Masked arrays add their own mask.
+    channel_axis : int, None or "auto"
+        None means that every axis is spatial. "auto" reads a last axis of 1, 3 or 4 as channels.
+    value_range : (black, white)
+        The values that stand for grey levels 0 and 255. See `white_level` for the default.
+    """
+
+    mask: ArrayLike | None
+    channel_axis: int | None | Literal["auto"]
+    value_range: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Pixels:
+    """A checked view of the user's array. Nothing is converted until `levels` asks for it."""
+
+    data: np.ndarray  # channels first
+    mask: np.ndarray | None
+    black: float
+    white: float
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.data.shape[1:]
+
+    def levels(self, channel: int, window: Window = ()) -> np.ndarray:
+        """A new float32 array of one channel's grey levels, 0 outside the mask."""
+        values = self.data[channel][window]
+        if self.mask is not None:
+            values = np.where(self.mask[window], values, values.dtype.type(0))
+        if values.dtype != np.uint8 or (self.black, self.white) != (0, 255):
+            values = (values.astype(np.float64) - self.black) * (255 / (self.white - self.black))
+            values = snap(values if self.mask is None else values * self.mask[window])
+        return values.astype(np.float32, order="C")
+
+
+def snap(levels: np.ndarray) -> np.ndarray:
+    """Round to 1/4096 of a grey level, which removes the noise of conversion and keeps 20 bits."""
+    return np.rint(levels * 4096) / 4096
+
+
+def white_level(low: float, high: float, is_float: bool) -> float:
+    """The span of values that counts as 255 grey levels, for data other than uint8.
+
+    The data's reach runs from its least to its greatest value, zero included. White is the first of 1, 255,
+    4095 and 65535 that holds the reach and is filled to more than a sixteenth; otherwise it is the reach
+    itself. Floats may overshoot by a quarter, as they do after resampling.
+    """
+    reach = max(high, 0) - min(low, 0)
+    slack = 1.25 if is_float else 1
+    return next((white for white in WHITES if white / 16 < reach <= white * slack), reach or 1)
+
+
+def read(image: ArrayLike, **reading: Unpack[Reading]) -> Pixels:
+    """Check an image and settle its channels, mask and white level."""
+    if unknown := sorted(reading.keys() - Reading.__annotations__.keys()):
+        raise TypeError(f"unknown option {unknown[0]!r}")
+    array = np.asarray(image)
+    if array.dtype.kind not in "buif":
+        hint = "; read a file with seglib.load_image" if array.ndim == 0 else ""
+        raise TypeError(f"the image must be an array of real numbers, not of {array.dtype}{hint}")
+    if array.size == 0:
+        raise ValueError(f"the image is empty: its shape is {array.shape}")
+    axis = reading.get("channel_axis", "auto")
+    data = _channels_first(array, axis)
+    if data[0].size > MAX_PIXELS:
+        raise ValueError(f"the image has {data[0].size:,} pixels; the limit is {MAX_PIXELS:,}, so crop it")
+    mask = _checked_mask(reading.get("mask"), data.shape[1:])
+    if np.ma.is_masked(image):
+        visible = ~_channels_first(np.ma.getmaskarray(image), axis).any(axis=0)
+        mask = visible if mask is None else mask & visible
+    return Pixels(data, mask, *_black_and_white(data, mask, reading.get("value_range")))
+
+
+def _channels_first(array: np.ndarray, axis: int | None | str) -> np.ndarray:
+    if axis == "auto":
+        if array.ndim > 2 and array.shape[-1] not in (1, 3, 4):
+            raise ValueError(
+                f"an array of shape {array.shape} could be a volume or have channels: "
+                "pass channel_axis=None for a volume, or name the axis, as in channel_axis=-1"
+            )
+        axis = -1 if array.ndim > 2 else None
+    if axis is not None and axis not in range(-array.ndim, array.ndim):
+        raise ValueError(f"channel_axis={axis!r} is not an axis of an array of shape {array.shape}")
+    data = array[None] if axis is None else np.moveaxis(array, int(axis), 0)
+    if data.ndim not in (3, 4):
+        raise ValueError(
+            f"an image needs 2 or 3 spatial axes, but shape {array.shape} with channel_axis={axis} "
+            f"leaves {data.ndim - 1}"
+        )
+    return data
+
+
+def _checked_mask(mask: ArrayLike | None, shape: tuple[int, ...]) -> np.ndarray | None:
+    if mask is None:
+        return None
+    mask = np.asarray(mask, dtype=bool)
+    if mask.shape != shape:
+        raise ValueError(f"the mask has shape {mask.shape}, but the image's pixels have shape {shape}")
+    return None if mask.all() else mask
+
+
+def _black_and_white(
+    data: np.ndarray, mask: np.ndarray | None, value_range: tuple[float, float] | None
+) -> tuple[float, float]:
+    is_float = data.dtype.kind == "f"
+    low, high = 0.0, 255.0
+    if is_float or (data.dtype != np.uint8 and value_range is None):
+        where = True if mask is None else mask
+        low, high = float(data.min(where=where, initial=0)), float(data.max(where=where, initial=0))
+        if not np.isfinite(high - low):
+            raise ValueError("the image holds NaN or infinity; leave those pixels out with mask=")
+    if value_range is None:
+        return low, low + white_level(low, high, is_float)
+    if np.shape(value_range) != (2,) or not 0 < float(value_range[1]) - float(value_range[0]) < np.inf:
+        raise ValueError(f"value_range must be (black, white) with black < white, not {value_range!r}")
+    black, white = map(float, value_range)
+    if is_float and max(high - black, white - low) > 1e12 * (white - black):
+        raise ValueError("the image has values far outside value_range; leave them out with mask=")
+    return black, white

@@ -1,0 +1,87 @@
+"""Figures. Each function draws on the axes it is given, or makes its own."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Unpack
+
+import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from ..image.pixels import Reading
+from .views import PALETTE, View, as_rgb, render
+
+STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": plt.cycler(color=[*PALETTE[:6], "#000000", "#888888"]),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "figure.constrained_layout.use": True,
+    "figure.figsize": (6.5, 3.6),
+    "font.size": 9.5,
+    "image.cmap": "cividis",
+    "legend.frameon": False,
+}
+
+
+def show(
+    image: ArrayLike,
+    labels: ArrayLike | None = None,
+    *,
+    view: View = "boundaries",
+    ax: Axes | None = None,
+    **reading: Unpack[Reading],
+) -> Axes:
+    """Draw an image with its segmentation: "boundaries", "mean colour" or "random colour"."""
+    picture = as_rgb(image, **reading) if labels is None else render(image, labels, view, **reading)
+    if picture.ndim != 3:
+        raise ValueError("show draws one 2-D image: pass a slice, such as volume[0] and labels[0]")
+    ax = ax or plt.subplots()[1]
+    ax.imshow(picture)
+    ax.set_axis_off()
+    return ax
+
+
+def panels(pictures: Mapping[str, np.ndarray] | Iterable[tuple[str, np.ndarray]], columns: int = 4) -> Figure:
+    """Titled pictures in rows. Arrays of uint8 are images, and others are heat maps."""
+    items = list(pictures.items() if isinstance(pictures, Mapping) else pictures)
+    columns = min(columns, len(items))
+    width = min(10 / columns, 5.5)
+    rows = [items[i : i + columns] for i in range(0, len(items), columns)]
+    heights = [max(p.shape[0] / p.shape[1] for _, p in row) for row in rows]
+    titles = sum(0.15 + 0.18 * (1 + max(title.count("\n") for title, _ in row)) for row in rows)
+    size = (width * columns, width * sum(heights) + titles)
+    figure, axes = plt.subplots(
+        len(rows), columns, figsize=size, squeeze=False, height_ratios=heights, layout="compressed"
+    )
+    for ax, (title, picture) in zip(axes.flat, items):
+        ax.imshow(as_rgb(picture) if picture.dtype == np.uint8 else picture)
+        ax.set_title(title)
+    for ax in axes.flat:
+        ax.set_axis_off()
+    return figure
+
+
+def draw_graph(
+    G: nx.Graph, parts: Iterable[Collection[Any]] = (), *, title: str = "", ax: Axes | None = None
+) -> Axes:
+    """Draw a small graph at its nodes' "pos". Regions are coloured, and edges between them dashed."""
+    ax = ax or plt.subplots(figsize=(4.2, 2.4))[1]
+    pos = nx.get_node_attributes(G, "pos") or nx.circular_layout(G)
+    index = {v: i for i, part in enumerate(parts) for v in part}
+    colours = [PALETTE[index[v] % len(PALETTE)] if v in index else "#DDDDDD" for v in G]
+    inside = [not index or index.get(u, -1) == index.get(v, -2) for u, v in G.edges]
+    styles = ["-" if same else "--" for same in inside]
+    nx.draw_networkx_edges(G, pos, ax=ax, style=styles, width=[2 if same else 1 for same in inside])
+    nx.draw_networkx_nodes(G, pos, ax=ax, node_color=colours, node_size=420, edgecolors="black")
+    nx.draw_networkx_labels(
+        G, pos, ax=ax, font_color={v: "white" if c == PALETTE[0] else "black" for v, c in zip(G, colours)}
+    )
+    weights = {(u, v): f"{w:.3g}" for u, v, w in G.edges(data="weight", default=1)}
+    nx.draw_networkx_edge_labels(G, pos, weights, ax=ax, rotate=False)
+    ax.set_title(title)
+    ax.margins(0.08, 0.15)
+    ax.set_axis_off()
+    return ax

@@ -1,0 +1,83 @@
+"""A segmentation as an RGB array. These need no matplotlib, so they are quick to import and to redraw."""
+
+from typing import Literal, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..image.pixels import Reading, read
+
+View = Literal["boundaries", "mean colour", "random colour"]
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED, SKY, PINK, YELLOW = PALETTE = (
+    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442",
+)  # fmt: skip
+
+
+def rgb(colour: str) -> np.ndarray:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
+
+
+def as_rgb(image: ArrayLike, **reading: Unpack[Reading]) -> np.ndarray:
+    """The image as a new uint8 RGB array: its first three channels, or else its first as grey."""
+    pixels = read(image, **reading)
+    out = np.empty((*pixels.shape, 3), np.uint8)
+    for c in range(3):
+        out[..., c] = pixels.levels(c if len(pixels.data) >= 3 else 0).round().clip(0, 255)
+    return out
+
+
+def outline(labels: np.ndarray) -> np.ndarray:
+    """The pixels whose right or lower neighbour has another label."""
+    edge = np.zeros(labels.shape, bool)
+    edge[..., :-1] = labels[..., :-1] != labels[..., 1:]
+    edge[..., :-1, :] |= labels[..., :-1, :] != labels[..., 1:, :]
+    return edge
+
+
+def render(
+    image: ArrayLike, labels: ArrayLike, view: View = "boundaries", **reading: Unpack[Reading]
+) -> np.ndarray:
+    """Draw labels, or one region's boolean mask, over the image. Label 0 is dimmed."""
+    labels = np.asarray(labels)
+    if labels.dtype.kind not in "bui" or labels.min(initial=0) < 0:
+        raise ValueError("labels must be booleans, or whole numbers of at least 0")
+    if labels.dtype != bool and np.asarray(image).dtype.kind == "f" and reading.get("mask") is None:
+        reading["mask"] = None if np.isfinite(image).all() else labels > 0  # NaN may lie under label 0
+    picture = as_rgb(image, **reading)
+    if labels.shape != picture.shape[:-1]:
+        raise ValueError(f"the labels have shape {labels.shape}, but the image has {picture.shape[:-1]}")
+    flat = labels.ravel().astype(np.intp)
+    if view == "mean colour":
+        sums = np.column_stack([np.bincount(flat, picture[..., c].ravel()) for c in range(3)])
+        colours = (sums / np.bincount(flat).clip(1)[:, None]).round().astype(np.uint8)
+        picture = colours.take(flat, axis=0).reshape(picture.shape)
+    elif view == "random colour":
+        picture = _region_colours(flat.max() + 1).take(flat, axis=0).reshape(picture.shape)
+    elif view != "boundaries":
+        raise ValueError(f"view must be 'boundaries', 'mean colour' or 'random colour', not {view!r}")
+    if not labels.all():
+        np.floor_divide(picture, 3, out=picture, where=(labels == 0)[..., None])
+    if view == "boundaries":
+        edge = outline(labels)
+        for _ in range(max(labels.shape) // 1000):  # a hairline would vanish when a large image is shrunk
+            edge = _thicker(_thicker(edge)[..., ::-1, ::-1])[..., ::-1, ::-1]
+        picture[_thicker(edge)] //= 3  # a shadow, for light photos
+        picture[edge] = rgb(YELLOW)
+    return picture
+
+
+def _thicker(edge: np.ndarray) -> np.ndarray:
+    thick = edge.copy()
+    thick[..., 1:] |= edge[..., :-1]
+    thick[..., 1:, :] |= edge[..., :-1, :]
+    return thick
+
+
+def _region_colours(count: int) -> np.ndarray:
+    """The safe palette, then random tints and shades of it, so that neighbours differ in lightness too."""
+    base = np.resize([rgb(colour) for colour in np.roll(PALETTE, 1)], (count, 3)).astype(float)
+    tint = (
+        np.random.default_rng(0).uniform(-0.6, 0.8, (count, 1)) * (np.arange(count) > len(PALETTE))[:, None]
+    )
+    return (base + tint * np.where(tint > 0, 255 - base, base)).astype(np.uint8)

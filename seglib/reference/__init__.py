@@ -1,0 +1,14 @@
+"""The algorithms as the papers state them, on networkx graphs. The kernels are tested against these.
+
+An edge's "weight" attribute defaults to 1. Ties go to the node or edge that the graph lists first.
+"""
+
+from .algorithm_k import kruskal, kruskal_steps
+from .algorithm_p import grow, grow_steps, prim1, prim1_steps, prim2, prim2_steps
+from .goodness import D, Dif, Int, find_refinement, is_too_coarse, is_too_fine
+from .steps import Region, Step, partition
+
+__all__ = [
+    "D", "Dif", "Int", "Region", "Step", "find_refinement", "grow", "grow_steps", "is_too_coarse",
+    "is_too_fine", "kruskal", "kruskal_steps", "partition", "prim1", "prim1_steps", "prim2", "prim2_steps",
+]  # fmt: skip

@@ -1,0 +1,43 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import ndimage
+from scipy.spatial.distance import cdist
+
+import seglib
+from seglib.graph import grid
+
+
+@pytest.mark.parametrize("sigma", [0, 0.8, 3])
+@pytest.mark.parametrize(
+    ("shape", "connectivity"),
+    [((40, 5), 8), ((7, 2), 8), ((1, 6), 8), ((5, 6), 4), ((19, 3, 2), 26), ((3, 1, 4), 6)],
+)
+def test_edges_and_weights_match_scipy(shape, connectivity, sigma, monkeypatch):
+    monkeypatch.setattr(grid, "STRIP", 1)
+    image = np.random.default_rng(0).integers(0, 256, (*shape, 3), dtype=np.uint8)
+    smooth = ndimage.gaussian_filter(image.astype(float), (*[sigma] * len(shape), 0)).reshape(-1, 3)
+    places = list(np.ndindex(shape))
+    near = cdist(places, places, "chebyshev" if connectivity in (8, 26) else "cityblock") == 1
+    expected = {
+        (u, v): np.linalg.norm(smooth[u] - smooth[v])
+        for u, v in itertools.combinations(range(len(places)), 2)
+        if near[u, v]
+    }
+    graph = seglib.pixel_graph(image, sigma=sigma, connectivity=connectivity)
+    assert dict(graph.todok().items()) == pytest.approx(expected, abs=1e-3)
+
+
+def test_nearest_neighbours_match_brute_force():
+    image = np.random.default_rng(0).integers(0, 256, (6, 7, 3), dtype=np.uint8)
+    points = np.column_stack([2 * np.array(list(np.ndindex(6, 7))), image.reshape(-1, 3)])
+    graph = seglib.nearest_neighbour_graph(image, n_neighbours=4, sigma=0, spacing=2)
+    assert np.allclose(np.sort(graph.data.reshape(-1, 4)), np.sort(cdist(points, points))[:, 1:5])
+
+
+def test_feature_space_joins_what_the_grid_keeps_apart():
+    stripes = np.tile(np.uint8([0, 200]), (8, 4))
+    labels = seglib.kruskal(seglib.nearest_neighbour_graph(stripes, sigma=0), scale=20, min_size=1)
+    assert np.array_equal(labels.reshape(8, 8), 1 + (stripes > 0))
+    assert seglib.kruskal(stripes, sigma=0, scale=20, min_size=1).max() == 8

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+import seglib
+from seglib.picture.views import YELLOW, render, rgb
+
+IMAGE, LABELS = np.uint8([[10, 30, 90, 90, 90]] * 2), np.array([[1, 1, 2, 2, 2]] * 2)
+
+
+def test_views():
+    assert render(IMAGE, LABELS, "mean colour")[0, :, 0].tolist() == [20, 20, 90, 90, 90]
+    assert (render(IMAGE, LABELS) == rgb(YELLOW)).all(axis=-1)[0].tolist() == [
+        False,
+        True,
+        False,
+        False,
+        False,
+    ]
+    assert len(np.unique(render(IMAGE, LABELS, "random colour").reshape(-1, 3), axis=0)) == 2
+
+
+def test_show_draws_the_rendering_and_names_a_mismatch():
+    assert np.array_equal(seglib.show(IMAGE, LABELS).images[0].get_array(), render(IMAGE, LABELS))
+    with pytest.raises(ValueError, match="shape"):
+        seglib.show(IMAGE, LABELS.T)
