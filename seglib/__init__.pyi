@@ -2,9 +2,13 @@ from . import reference as reference
 from .files.images import load_image as load_image
 from .graph.sparse import nearest_neighbour_graph as nearest_neighbour_graph
 from .graph.sparse import pixel_graph as pixel_graph
+from .partition.chunks import ChunkCut as ChunkCut
+from .partition.chunks import chunk_ncut as chunk_ncut
 from .partition.methods import grow as grow
 from .partition.methods import kruskal as kruskal
 from .partition.methods import prim1 as prim1
 from .partition.methods import prim2 as prim2
 from .partition.methods import regions as regions
+from .partition.spectral import normalized_cut as normalized_cut
 from .picture.plots import show as show
+from .scoring.image import score as score

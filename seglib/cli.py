@@ -16,6 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 Profile = StrEnum("Profile", ["quick", "full"])
+Kind = StrEnum("Kind", ["labels", "strength"])
+Jobs = Annotated[int, Option(help="How many cores to use; -1 is all.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 @app.command()
@@ -68,6 +71,37 @@ def fetch() -> None:
         raise ValueError(
             f"cannot fetch {berkeley.URL} ({error}); set SEGLIB_BSDS to a copy instead"
         ) from None
+
+
+@app.command()
+def score(
+    results: Annotated[
+        Path, Argument(metavar="RESULTS", help="Folder of .mat files, label images or boundary maps.")
+    ],
+    truth: Annotated[Path, Option(help="Folder of Berkeley .mat files or label images.")],
+    out: Annotated[Path, Option(help="Folder for the eval_*.txt files and the curve.")],
+    thresholds: Annotated[
+        int, Option(min=1, max=9999, help="How many levels of a boundary map to score.")
+    ] = 99,
+    kind: Annotated[Kind | None, Option(help="What the image files in RESULTS hold.")] = None,
+    ignore: Annotated[int | None, Option(help="A truth label that means unlabelled, such as 0.")] = None,
+    subset: Annotated[bool, Option("--subset", help="Allow truths that have no result.")] = False,
+    jobs: Jobs = -1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Score a folder of results as Berkeley's benchmark does."""
+    from .files import evaluation
+    from .scoring.benchmark import summary
+
+    cases = evaluation.pair_up(results.absolute(), truth.absolute(), out, subset)
+    out.mkdir(parents=True, exist_ok=True)
+    sweeps = evaluation.score_cases(
+        cases, thresholds, kind and kind.value, ignore, jobs=jobs, scheduler=scheduler
+    )
+    evaluation.write_scores(cases, sweeps, out)
+    print(f"{'images':<25}{len(cases):>6}")
+    for name, value in summary(sweeps).items():
+        print(f"{name:<25}{value:>6.3f}")
 
 
 @app.command()

@@ -70,3 +70,14 @@ def felzenszwalb_peers() -> dict[str, Callable[..., np.ndarray]]:
         if hasattr(cv2, "ximgproc"):  # only the contrib build has it
             return {"OpenCV": opencv, "scikit-image": scikit_image}
     return {"scikit-image": scikit_image}
+
+
+def slic_and_cut(image: np.ndarray, thresh: float = 0.001, sigma: float = 255.0) -> np.ndarray:
+    """The normalized cut of scikit-image's gallery."""
+    from skimage import graph, segmentation
+
+    chunks = segmentation.slic(
+        image, n_segments=400, compactness=30, channel_axis=-1 if image.ndim == 3 else None
+    )
+    regions = graph.rag_mean_color(image, chunks, mode="similarity", sigma=sigma)
+    return graph.cut_normalized(chunks, regions, thresh, rng=0)

@@ -42,7 +42,7 @@ def scoreboard(notebooks: Notebooks) -> list[dict[str, str]]:
 
 
 def export(notebooks: Notebooks, folder: Path, *, public: bool = False) -> None:
-    """Write the results. A public copy keeps its figures at the top, and none that shows Berkeley's pixels."""
+    """Write the results. A public copy has its figures at the top, and none with Berkeley's pixels."""
     figures, tables = folder if public else folder / "figures", folder / "tables"
     for place in (figures, tables):
         place.mkdir(parents=True, exist_ok=True)

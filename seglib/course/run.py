@@ -17,7 +17,10 @@ import papermill
 from ..files import berkeley
 from . import HOME
 
-PACKAGES = ("seglib", "numpy", "numba", "scipy", "networkx", "scikit-image", "opencv-contrib-python-headless", "pyedgeeval", "matplotlib", "papermill")  # fmt: skip
+PACKAGES = (
+    "seglib", "numpy", "numba", "scipy", "networkx", "scikit-image", "scikit-learn", "matplotlib",
+    "papermill", "opencv-contrib-python-headless", "pyedgeeval",
+)  # fmt: skip
 
 
 def choose(wanted: list[str]) -> list[Path]:
@@ -75,7 +78,6 @@ def execute(path: Path, values: dict[str, Any], out: Path) -> None:
             failed,
             values,
             progress_bar=bar,
-            request_save_on_cell_execute=False,
             log_level=logging.CRITICAL,
         )
     except papermill.PapermillExecutionError as error:
@@ -98,12 +100,13 @@ def _provenance(values: dict[str, Any], seconds: float) -> dict[str, Any]:
     versions = {d.name.lower(): d.version for d in importlib.metadata.distributions()}
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    processor = model[1] if model else platform.processor()
     return {
         "date": datetime.date.today().isoformat(),
         "seconds": round(seconds, 1),
         "parameters": values,
         "berkeley images": {split: len(berkeley.names(split)) for split in ("train", "val", "test")},
-        "hardware": f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}",
+        "hardware": f"{processor}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}",
         "versions": {"python": platform.python_version()}
         | {p: versions[p] for p in PACKAGES if p in versions},
     }

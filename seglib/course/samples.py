@@ -51,5 +51,5 @@ def six_nodes() -> nx.Graph:
     G = nx.Graph()
     G.add_nodes_from((v, {"pos": (i % 3, -(i // 3))}) for i, v in enumerate("abcdef"))
     weights = {"ab": 1, "ad": 2, "de": 3, "be": 4, "bc": 9, "ef": 7, "cf": 2.5}
-    G.add_weighted_edges_from((u, v, w) for (u, v), w in weights.items())
+    G.add_weighted_edges_from((edge[0], edge[1], w) for edge, w in weights.items())
     return G

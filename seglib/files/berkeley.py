@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pooch
 
+from ..scoring.image import Truths
+from .annotations import read_truths
 from .images import load_image
 
 URL = "https://www2.eecs.berkeley.edu/Research/Projects/CS/vision/grouping/BSR/BSR_bsds500.tgz"
@@ -63,3 +65,7 @@ def find(pattern: str) -> Path:
 
 def image(name: str) -> np.ndarray:
     return load_image(find(f"data/images/*/{name}.jpg"))
+
+
+def truths(name: str) -> Truths:
+    return read_truths([find(f"data/groundTruth/*/{name}.mat")])

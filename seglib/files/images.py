@@ -4,16 +4,20 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin, WebPImagePlugin
 
 from ..image.pixels import MAX_PIXELS
 
-SUFFIXES = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".pbm", ".pgm", ".ppm", ".pnm", ".npy"}  # fmt: skip
+SUFFIXES = {
+    f".{end}"
+    for end in ("png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "webp", "npy", "pbm", "pgm", "ppm", "pnm")
+}
+LABELS = ".labels.tif"  # how the label files of `seglib segment` end
 # Image.open is passed over because its limit, a global, is below what some cameras make.
-PLUGINS = {
+PLUGINS: dict[bytes, Any] = {
     b"\x89PNG": PngImagePlugin.PngImageFile,
     b"\xff\xd8": JpegImagePlugin.JpegImageFile,
     b"BM": BmpImagePlugin.BmpImageFile,
@@ -96,7 +100,7 @@ def _read_tiff(file: BinaryIO, palette: bool) -> tuple[np.ndarray, ChannelAxis]:
     import tifffile
 
     with tifffile.TiffFile(file) as tiff:
-        file.seek(tiff.pages.next_page_offset)
+        file.seek(tiff.pages.next_page_offset or 0)
         if file.read(4) != bytes(4):  # tifffile would only log this, and return the pages before the break
             raise ValueError("the TIFF is truncated")
         series = [one for one in tiff.series if not one.keyframe.is_reduced] or tiff.series
@@ -107,7 +111,7 @@ def _read_tiff(file: BinaryIO, palette: bool) -> tuple[np.ndarray, ChannelAxis]:
         _check_size(len(series) * math.prod(shape) // channels, channels)
         array = np.stack([one.asarray() for one in series])
         orientation = page.tags.valueof(ORIENTATION, 1)
-        colours = page.colormap if palette and page.photometric == tifffile.PHOTOMETRIC.PALETTE else None
+        colours: Any = page.colormap if palette and page.photometric == tifffile.PHOTOMETRIC.PALETTE else None
     moved = [i + 1 for i, axis in enumerate(axes) if axis in "CS"]
     array = np.moveaxis(array, moved, range(-len(moved), 0))
     *stack, rows, cols = array.shape[: array.ndim - len(moved)]

@@ -13,22 +13,27 @@ from .grid import grid_graph
 from .model import ABSENT, EdgeList
 
 
+def checked_matrix(matrix: Any) -> sparse.csr_array:
+    """A float64 copy of a square matrix of finite weights, none negative."""
+    matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+    if matrix.ndim != 2 or not 0 < matrix.shape[0] == matrix.shape[1]:
+        raise ValueError(f"a graph must be a square matrix that is not empty, not of shape {matrix.shape}")
+    if matrix.dtype.kind not in "buif":
+        raise TypeError(f"edge weights must be real numbers, not {matrix.dtype}")
+    copy = sparse.csr_array(matrix, dtype=np.float64, copy=True)
+    copy.sum_duplicates()
+    if (bad := np.flatnonzero(~((copy.data >= 0) & (copy.data < np.inf)))).size:
+        u, v, w = copy.tocoo().row[bad[0]], copy.indices[bad[0]], copy.data[bad[0]]
+        raise ValueError(f"edge ({u}, {v}) has weight {w}; weights must be finite and not negative")
+    return copy
+
+
 def edge_list(matrix: Any) -> EdgeList:
     """Read every stored entry off the diagonal, zeros too, as an edge. Ids follow (low end, high end).
 
     An edge may be stored in either triangle or in both. If the two weights differ, the lighter counts.
     """
-    n = matrix.shape[0]
-    if matrix.shape != (n, n) or n == 0:
-        raise ValueError(f"a graph must be a square matrix that is not empty, not of shape {matrix.shape}")
-    if matrix.dtype.kind not in "buif":
-        raise TypeError(f"edge weights must be real numbers, not {matrix.dtype}")
-    entries = sparse.csr_array(matrix, dtype=np.float64, copy=True)
-    entries.sum_duplicates()
-    entries = entries.tocoo()
-    if (bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))).size:
-        u, v, w = entries.row[bad[0]], entries.col[bad[0]], entries.data[bad[0]]
-        raise ValueError(f"edge ({u}, {v}) has weight {w}; weights must be finite and not negative")
+    entries, n = checked_matrix(matrix).tocoo(), matrix.shape[0]
     keep = entries.row != entries.col
     rows, cols = entries.row[keep].astype(np.int64), entries.col[keep].astype(np.int64)
     names = np.minimum(rows, cols) * n + np.maximum(rows, cols)

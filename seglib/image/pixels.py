@@ -84,7 +84,7 @@ def read(image: ArrayLike, **reading: Unpack[Reading]) -> Pixels:
         raise ValueError(f"the image has {data[0].size:,} pixels; the limit is {MAX_PIXELS:,}, so crop it")
     mask = _checked_mask(reading.get("mask"), data.shape[1:])
     if np.ma.is_masked(image):
-        visible = ~_channels_first(np.ma.getmaskarray(image), axis).any(axis=0)
+        visible = ~np.asarray(_channels_first(np.ma.getmaskarray(np.ma.asarray(image)), axis).any(axis=0))
         mask = visible if mask is None else mask & visible
     return Pixels(data, mask, *_black_and_white(data, mask, reading.get("value_range")))
 

@@ -1,6 +1,7 @@
 """Figures. Each function draws on the axes it is given, or makes its own."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any, Unpack
 
 import matplotlib.pyplot as plt
@@ -11,6 +12,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..image.pixels import Reading
+from ..scoring.benchmark import tables
+from ..scoring.image import Sweep, f_measure
 from .views import PALETTE, View, as_rgb, render
 
 STYLE: dict[Any, Any] = {
@@ -84,4 +87,35 @@ def draw_graph(
     ax.set_title(title)
     ax.margins(0.08, 0.15)
     ax.set_axis_off()
+    return ax
+
+
+def precision_recall(methods: Mapping[str, Sequence[Sweep]], *, ax: Axes | None = None) -> Axes:
+    """Each method's pooled curve, with a marker at its best F, over lines of equal F."""
+    ax = ax or plt.subplots(figsize=(6.2, 6), layout="constrained")[1]
+    recall, precision = np.meshgrid(*[np.linspace(0.005, 1, 200)] * 2)
+    lines = ax.contour(
+        recall,
+        precision,
+        f_measure(recall, precision),
+        np.arange(1, 10) / 10,
+        colors="#CCCCCC",
+        linewidths=0.7,
+    )
+    ax.clabel(
+        lines,
+        fmt="F=%.1f",
+        fontsize=7,
+        colors="#777777",
+        manual=[(0.94, 0.94 * f / (1.88 - f)) for f in lines.levels],
+    )
+    for (name, sweeps), colour, marker in zip(
+        methods.items(), cycle([*PALETTE[:6], "black"]), cycle("osD^vP<>X")
+    ):
+        found = tables(sweeps)
+        curve, (_, r, p, f) = found["eval_bdry_thr"], found["eval_bdry"][:4]
+        ax.plot(*curve[curve[:, 1] > 0, 1:3].T, color=colour, linewidth=1.4)
+        ax.plot(r, p, marker, color=colour, label=f"{f:.3f}  {name}")
+    ax.set(xlabel="recall", ylabel="precision", xlim=(0, 1.01), ylim=(0, 1.01), aspect="equal")
+    ax.legend(loc="lower left", frameon=True, fontsize=8.5)
     return ax

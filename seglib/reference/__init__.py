@@ -5,10 +5,13 @@ An edge's "weight" attribute defaults to 1. Ties go to the node or edge that the
 
 from .algorithm_k import kruskal, kruskal_steps
 from .algorithm_p import grow, grow_steps, prim1, prim1_steps, prim2, prim2_steps
+from .cuts import chunk_graph, kncut, links, ncut, normalized_cut, relaxation
 from .goodness import D, Dif, Int, find_refinement, is_too_coarse, is_too_fine
 from .steps import Region, Step, partition
 
 __all__ = [
-    "D", "Dif", "Int", "Region", "Step", "find_refinement", "grow", "grow_steps", "is_too_coarse",
-    "is_too_fine", "kruskal", "kruskal_steps", "partition", "prim1", "prim1_steps", "prim2", "prim2_steps",
+    "kruskal", "kruskal_steps", "grow", "grow_steps", "prim1", "prim1_steps", "prim2", "prim2_steps",
+    "chunk_graph", "kncut", "links", "ncut", "normalized_cut", "relaxation",
+    "D", "Dif", "Int", "find_refinement", "is_too_coarse", "is_too_fine",
+    "Region", "Step", "partition",
 ]  # fmt: skip

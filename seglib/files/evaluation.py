@@ -1,0 +1,122 @@
+"""`seglib score`: pair a folder of results with its truths, score them, and write Berkeley's files."""
+
+import csv
+import re
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..parallel import each
+from ..scoring import benchmark
+from ..scoring.image import Sweep, sweep_labels, sweep_strength, sweep_ucm
+from .annotations import read_result, read_truths
+from .folders import files_in
+from .images import LABELS, SUFFIXES
+
+KINDS = SUFFIXES - {".jpg", ".jpeg", ".jfif"} | {".mat"}  # JPEG blurs labels, so those are photos
+
+
+class Case(NamedTuple):
+    name: str
+    result: Path
+    truths: list[Path]
+
+
+def pair_up(results: Path, truth: Path, out: Path, subset: bool = False) -> list[Case]:
+    """NAME's truths are the file NAME.*, or else those in the folder NAME/ or called NAME_anything.*"""
+    paths = files_in(results, KINDS, out)
+    named: dict[str, Path] = {}
+    for path in [p for p in paths if p.name.endswith(LABELS)] or [
+        p for p in paths if p.name != "precision_recall.png"
+    ]:
+        name = _name(path, results)
+        if named.setdefault(name, path) != path:
+            raise ValueError(f"{named[name]} and {path} are both results for {name}; score them apart")
+    if not named:
+        raise ValueError(f"{results} holds no .mat files, label images or boundary maps")
+    files = [(_name(path, truth), path) for path in files_in(truth, KINDS, out)]
+    exact, truths, problems = {name for name, _ in files}, defaultdict(list), []
+    for name, path in files:
+        stems = [name[: cut.start()] for cut in re.finditer(r"[/_.-]", name)]
+        owners = [stem for stem in stems if stem not in exact] + [name]
+        if owner := next((stem for stem in reversed(owners) if stem in named), None):
+            truths[owner].append(path)
+        elif not subset:
+            problems.append(f"{path} has no result (--subset allows that)")
+    _refuse(
+        [f"{path} has no truth in {truth}" for name, path in named.items() if not truths[name]] + problems
+    )
+    return [Case(name, path, truths[name]) for name, path in named.items()]
+
+
+def score_cases(
+    cases: list[Case], thresholds: int, kind: str | None, ignore: int | None, **workers: Any
+) -> list[Sweep]:
+    """Check every file first, so that a fault is named before the long work."""
+    forms = list(each(partial(_form, kind=kind, ignore=ignore), cases, **workers))
+    _refuse([str(form) for form in forms if isinstance(form, ValueError)])
+    _refuse(
+        [
+            f"{c.result} holds {form}, but {cases[0].result} {forms[0]}"
+            for c, form in zip(cases, forms)
+            if form != forms[0]
+        ]
+    )
+    return list(
+        each(
+            partial(_sweep, count=thresholds, kind=kind, ignore=ignore), cases, progress="scoring", **workers
+        )
+    )
+
+
+def write_scores(cases: list[Case], sweeps: list[Sweep], out: Path) -> None:
+    from ..picture.plots import precision_recall
+
+    tables = benchmark.tables(sweeps)
+    for stale in ("eval_cover", "eval_cover_th", "eval_cover_img", "eval_RI_VOI", "eval_RI_VOI_thr"):
+        (out / f"{stale}.txt").unlink(missing_ok=True)  # a boundary map has no region scores to replace these
+    for name, rows in tables.items():
+        np.savetxt(out / f"{name}.txt", np.atleast_2d(rows), "%10g")
+    with open(out / "eval_images.csv", "w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["number", "image", "threshold", "recall", "precision", "F", "pairwise F"])
+        for case, sweep, (number, *best) in zip(cases, sweeps, tables["eval_bdry_img"]):
+            text = "'" * (case.name[0] in "=+-@\t\r") + case.name  # or a spreadsheet would run it
+            writer.writerow([int(number), text, *np.round([*best, sweep.pairwise[:, 2].max()], 6)])
+    precision_recall({"results": sweeps}).figure.savefig(out / "precision_recall.png", dpi=130)  # type: ignore[union-attr]
+
+
+def _name(path: Path, folder: Path) -> str:
+    """`seglib segment` keeps the photo's own suffix in front of LABELS, so that goes too."""
+    return Path(path.relative_to(folder).as_posix().removesuffix(LABELS)).with_suffix("").as_posix()
+
+
+def _refuse(problems: list[str]) -> None:
+    if problems:
+        raise ValueError(
+            "; ".join(problems[:5]) + (f"; and {len(problems) - 5} more" if problems[5:] else "")
+        )
+
+
+def _form(case: Case, kind: str | None, ignore: int | None) -> str | ValueError:
+    try:
+        truths, (kind, result) = read_truths(case.truths, ignore), read_result(case.result, kind)
+    except ValueError as error:
+        return error
+    expected = tuple(2 * n + 1 for n in truths.shape) if kind == "ucm2" else truths.shape
+    for image in result if kind == "labels" else [result]:
+        if image.shape != expected:
+            return ValueError(
+                f"{case.result} has shape {image.shape}, but {case.truths[0]} calls for {expected}"
+            )
+    return f"{len(result)} segmentation(s)" if kind == "labels" else f"a {kind} map"
+
+
+def _sweep(case: Case, count: int, kind: str | None, ignore: int | None) -> Sweep:
+    truths, (kind, result) = read_truths(case.truths, ignore), read_result(case.result, kind)
+    if kind == "labels":
+        return sweep_labels(result, truths)
+    return (sweep_ucm if kind == "ucm2" else sweep_strength)(result, truths, count)

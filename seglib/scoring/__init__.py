@@ -1,0 +1,1 @@
+"""Scores against human segmentations, as the Berkeley benchmark defines them."""
