@@ -1,3 +1,4 @@
+from . import explore as explore
 from . import reference as reference
 from .files.images import load_image as load_image
 from .graph.sparse import nearest_neighbour_graph as nearest_neighbour_graph

@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import Markdown, display
+from PIL import Image
 
 from ..picture.plots import STYLE
 from . import HOME
@@ -45,9 +46,20 @@ def figure(drawn: Any, name: str, caption: str, *, alt: str, publish: bool = Tru
     png = io.BytesIO()
     drawn.figure.savefig(png, format="png", dpi=100)
     plt.close(drawn.figure)
+    _picture("image/png", png, name, caption, alt, publish)
+
+
+def animation(frames: list[Image.Image], name: str, caption: str, *, alt: str) -> None:
+    """Show pictures in turn, pausing on the last."""
+    gif, pauses = io.BytesIO(), [120] * (len(frames) - 1) + [2500]
+    frames[0].save(gif, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+    _picture("image/gif", gif, name, caption, alt, True)
+
+
+def _picture(mime: str, file: io.BytesIO, name: str, caption: str, alt: str, publish: bool) -> None:
     note = {"kind": "figure", "name": name, "caption": caption, "alt": alt, "publish": publish}
-    bundle = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt}
-    display(bundle, raw=True, metadata={"seglib": note, "image/png": {"alt": alt}})
+    bundle = {mime: base64.b64encode(file.getvalue()).decode(), "text/plain": alt}
+    display(bundle, raw=True, metadata={"seglib": note, mime: {"alt": alt}})
     display(Markdown(f"*{caption}*"), metadata={"seglib": {"kind": "caption"}})
 
 
@@ -89,3 +101,17 @@ def check(answer: Any) -> Callable[[Callable[[Any], None]], None]:
         display(Markdown(text), metadata={"seglib": {"kind": "check", "state": state}})
 
     return run
+
+
+def published_scoreboard() -> None:
+    rows = pd.read_csv(HOME / "figures/scoreboard.csv")
+    for paper, claims in rows.groupby("paper"):
+        lines = [
+            f"| [{c.item}]({c.notebook}.ipynb) | {c.printed} | {c.got} | **{c.verdict}** |"
+            for c in claims.itertuples()
+        ]
+        say(
+            "\n".join(
+                [f"### {paper}", "| Item | The paper prints | We get | Verdict |", "|:-|:-|:-|:-|", *lines]
+            )
+        )

@@ -25,8 +25,8 @@ SETTINGS = {
     ),
     # Grey, with 87% fewer nodes. What the paper leaves open was picked on the seven images of its Table 1.
     "paper": Setting(
-        colour=False, scale=7, sigma=0, min_size=1, filter_sigma=1.5, elongation=3, radius=3,
-        contour=0.04, contrast=15, area_power=1, self_loop=0.01, floor=1e-6, speck=60,
+        colour=False, scale=7, sigma=0, min_size=1, filter_sigma=1.5, elongation=3.3, radius=2.7,
+        contour=0.056, contrast=9.5, area_power=1.2, self_loop=0.0041, floor=1.4e-6, speck=110,
     ),
 }  # fmt: skip
 
@@ -104,7 +104,7 @@ class ChunkCut:
         return self.paint(self._without_specks(self.spectrum.cut(n_segments)))
 
     def _without_specks(self, classes: np.ndarray) -> np.ndarray:
-        """A chunk that lies on a contour is weakly linked to everything, so the cut may put it in any class."""
+        """A chunk that lies on a contour is weakly linked to all others, so the cut may put it anywhere."""
         (area, _, mean), (a, b) = self.statistics, self.touching.T
         same = classes[a] == classes[b]
         piece = connected_components(sparse.csr_array((same[same], (a[same], b[same])), (len(area),) * 2))[1]

@@ -52,6 +52,11 @@ def merge(graph: Graph, n: int, scale: float) -> Forest:
     return forest
 
 
+def sorted_keys(graph: Graph, edges: np.ndarray) -> np.ndarray:
+    """Edge ids as keys for `merge_sorted`, in order."""
+    return np.sort(graph.rank[edges].astype(np.int64) << 32 | edges)
+
+
 def absorb_small(graph: Graph, forest: Forest, min_size: int) -> None:
     """In edge order, merge across every edge that has a region under `min_size` at either end."""
     if min_size > 1:

@@ -65,7 +65,7 @@ def normalized_cut(graph: Any, *, n_segments: int) -> np.ndarray:
     """Split a graph into `n_segments` classes with few links between them, by Yu and Shi's method.
 
     `graph` is a networkx graph, or a sparse or dense matrix, whose weights are similarities. An edge may be
-    stored on either side of the diagonal; if on both, the greater weight counts. Returns a label for each node.
+    stored on either side of the diagonal; if on both, the greater weight counts. Each node gets a label.
 
     >>> normalized_cut([[0, 9, 0, 0], [9, 0, 1, 0], [0, 1, 0, 9], [0, 0, 9, 0]], n_segments=2).tolist()
     [1, 1, 2, 2]

@@ -5,7 +5,7 @@ from typing import Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..image.pixels import Reading, read
+from ..image.pixels import Pixels, Reading, read
 
 View = Literal["boundaries", "mean colour", "random colour"]
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
@@ -20,7 +20,10 @@ def rgb(colour: str) -> np.ndarray:
 
 def as_rgb(image: ArrayLike, **reading: Unpack[Reading]) -> np.ndarray:
     """The image as a new uint8 RGB array: its first three channels, or else its first as grey."""
-    pixels = read(image, **reading)
+    return rgb_of(read(image, **reading))
+
+
+def rgb_of(pixels: Pixels) -> np.ndarray:
     out = np.empty((*pixels.shape, 3), np.uint8)
     for c in range(3):
         out[..., c] = pixels.levels(c if len(pixels.data) >= 3 else 0).round().clip(0, 255)
@@ -47,23 +50,29 @@ def render(
     picture = as_rgb(image, **reading)
     if labels.shape != picture.shape[:-1]:
         raise ValueError(f"the labels have shape {labels.shape}, but the image has {picture.shape[:-1]}")
-    flat = labels.ravel().astype(np.intp)
-    if view == "mean colour":
-        sums = np.column_stack([np.bincount(flat, picture[..., c].ravel()) for c in range(3)])
-        colours = (sums / np.bincount(flat).clip(1)[:, None]).round().astype(np.uint8)
-        picture = colours.take(flat, axis=0).reshape(picture.shape)
+    return paint(picture, labels, view)
+
+
+def paint(photo: np.ndarray, labels: np.ndarray, view: View = "boundaries") -> np.ndarray:
+    """`render`, for an image that is RGB already."""
+    if view == "boundaries":
+        picture = photo.copy()
+    elif view == "mean colour":
+        flat = labels.ravel().astype(np.intp)
+        sums = np.column_stack([np.bincount(flat, photo[..., c].ravel()) for c in range(3)])
+        picture = (sums / np.bincount(flat).clip(1)[:, None]).round().astype(np.uint8).take(labels, axis=0)
     elif view == "random colour":
-        picture = _region_colours(flat.max() + 1).take(flat, axis=0).reshape(picture.shape)
-    elif view != "boundaries":
+        picture = region_colours(int(labels.max()) + 1).take(labels, axis=0)
+    else:
         raise ValueError(f"view must be 'boundaries', 'mean colour' or 'random colour', not {view!r}")
     if not labels.all():
-        np.floor_divide(picture, 3, out=picture, where=(labels == 0)[..., None])
+        picture >>= (labels == 0).view(np.uint8).repeat(3).reshape(picture.shape)
     if view == "boundaries":
-        edge = outline(labels)
+        edge, pixels = outline(labels), picture.reshape(-1, 3)
         for _ in range(max(labels.shape) // 1000):  # a hairline would vanish when a large image is shrunk
             edge = _thicker(_thicker(edge)[..., ::-1, ::-1])[..., ::-1, ::-1]
-        picture[_thicker(edge)] //= 3  # a shadow, for light photos
-        picture[edge] = rgb(YELLOW)
+        pixels[np.flatnonzero(_thicker(edge) & ~edge)] >>= 2  # a shadow, for light photos
+        pixels[np.flatnonzero(edge)] = rgb(YELLOW)
     return picture
 
 
@@ -74,7 +83,7 @@ def _thicker(edge: np.ndarray) -> np.ndarray:
     return thick
 
 
-def _region_colours(count: int) -> np.ndarray:
+def region_colours(count: int) -> np.ndarray:
     """The safe palette, then random tints and shades of it, so that neighbours differ in lightness too."""
     base = np.resize([rgb(colour) for colour in np.roll(PALETTE, 1)], (count, 3)).astype(float)
     tint = (

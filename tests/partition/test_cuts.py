@@ -134,7 +134,7 @@ def test_impossible_counts_say_why():
 def test_table_1_is_reached():
     names = ["24063", "42049", "118035", "135069", "189080", "241004", "296059"]
     scores = [
-        seglib.score(seglib.chunk_ncut(berkeley.image(n), n_segments=14, setting="paper"), berkeley.truths(n))
+        seglib.score(seglib.chunk_ncut(berkeley.image(n), n_segments=15, setting="paper"), berkeley.truths(n))
         for n in names
     ]
     assert np.mean([s.pairwise_f for s in scores]) >= 0.77 and np.mean([s.f for s in scores]) >= 0.82

@@ -1,0 +1,64 @@
+"""What every explorer computes from its parameters. Nothing here knows of widgets."""
+
+import io
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import matplotlib
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from ..picture.views import PINK
+from ..reference import Step
+
+Point = tuple[int, int]
+
+
+class Frame(NamedTuple):
+    panels: list[tuple[str, np.ndarray]]  # titles and RGB pictures
+    text: str = ""  # HTML
+    closeup: int | None = None  # the panel, if any, that is magnified and so takes no clicks
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), size)
+
+
+def marked(picture: np.ndarray, points: Iterable[Point], rings: Iterable[Point] = ()) -> np.ndarray:
+    """A copy with a dot on each (row, col) point, and a circle round each ring."""
+    canvas = Image.fromarray(picture)
+    pen, r = ImageDraw.Draw(canvas), max(canvas.size) / 90
+    for y, x in points:
+        pen.circle((x, y), r, fill=PINK, outline="black", width=max(int(r / 3), 1))
+    for y, x in rings:
+        pen.circle((x, y), 2.6 * r + 1, outline="black", width=int(r / 2) + 3)
+        pen.circle((x, y), 2.6 * r, outline="white", width=int(r / 2) + 1)
+    return np.asarray(canvas)
+
+
+def inequality(step: Step, scale: float) -> str:
+    """A step's test, with its numbers filled in."""
+    sums = ", ".join(f"{side.inner:.4g} + {scale:.4g}/{side.size}" for side in step.sides)
+    limit = f"min({sums})" if len(step.sides) == 2 else sums
+    return f"{step.weight:.4g} {'≤' if step.accepted else '>'} {limit} = {step.threshold:.4g}"
+
+
+def sheet(panels: list[tuple[str, np.ndarray]], width: int = 481) -> Image.Image:
+    """The panels under their titles, two to a row, as one picture."""
+    pictures = [ImageOps.contain(Image.fromarray(picture), (width, width)) for _, picture in panels]
+    pitch = max(picture.height for picture in pictures) + 26
+    page = Image.new("RGB", ((width + 8) * min(len(panels), 2) - 8, pitch * -(-len(panels) // 2)), "white")
+    for i, ((title, _), picture) in enumerate(zip(panels, pictures)):
+        x, y = (width + 8) * (i % 2), pitch * (i // 2)
+        page.paste(picture, (x + (width - picture.width) // 2, y + 26))
+        ImageDraw.Draw(page).text((x + width / 2, y + 13), title, "black", font(15), "mm")
+    return page
+
+
+def encoded(picture: Image.Image, kind: str, **options: object) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
+    return file.getvalue()
