@@ -1,9 +1,10 @@
 """The `seglib` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -16,9 +17,63 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 Profile = StrEnum("Profile", ["quick", "full"])
+Method = StrEnum("Method", ["hierarchy", "kruskal", "prim2", "prim1", "chunk_ncut"])
+Setting = StrEnum("Setting", ["default", "paper"])
 Kind = StrEnum("Kind", ["labels", "strength"])
 Jobs = Annotated[int, Option(help="How many cores to use; -1 is all.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+
+
+@app.command()
+def segment(
+    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Image files, or folders to search.")],
+    out: Annotated[Path, Option(help="Folder for the results.")],
+    method: Annotated[Method, Option(help="Volumes need kruskal, prim2 or prim1.")] = Method["hierarchy"],
+    level: Annotated[
+        float | None, Option(min=0, max=1, help="hierarchy: higher gives fewer regions. [0.35]")
+    ] = None,
+    n_segments: Annotated[
+        int | None, Option(min=1, help="hierarchy, chunk_ncut [8]: how many regions.")
+    ] = None,
+    scale: Annotated[
+        float | None, Option(min=0, help="kruskal, prim: higher gives fewer regions. [300]")
+    ] = None,
+    sigma: Annotated[float | None, Option(min=0, help="kruskal, prim: blur, in pixels. [0.8]")] = None,
+    min_size: Annotated[
+        int | None, Option(min=0, help="kruskal, prim: least pixels in a region. [20]")
+    ] = None,
+    connectivity: Annotated[int | None, Option(help="kruskal, prim: 4 or 8; in a volume 6 or 26.")] = None,
+    setting: Annotated[Setting | None, Option(help="chunk_ncut: which parameters.")] = None,
+    mask: Annotated[Path | None, Option(help="An image that is 0 on the pixels to leave out.")] = None,
+    channel_axis: Annotated[
+        str | None, Option(metavar="AXIS", help="A number, or none for a grey volume.")
+    ] = None,
+    value_range: Annotated[
+        tuple[float, float] | None, Option(metavar="BLACK WHITE", help="Fix the grey scale.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace results that are already there.")] = False,
+    jobs: Jobs = -1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Write labels, an overlay and a table of regions for each image. A rerun skips what is done."""
+    from .files.batch import segment_files
+
+    given = {"level": level, "n_segments": n_segments, "scale": scale, "sigma": sigma, "min_size": min_size}
+    given |= {"connectivity": connectivity, "setting": setting, "value_range": value_range}  # type: ignore[dict-item]
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if channel_axis is not None:
+        if not re.fullmatch(r"none|-?\d", channel_axis.lower()):
+            raise ValueError(f"--channel-axis takes a number or none, not {channel_axis!r}")
+        options["channel_axis"] = None if channel_axis.isalpha() else int(channel_axis)
+    tally = dict.fromkeys(["segmented", "already done", "failed"], 0)
+    for outcome in segment_files(
+        inputs, out, method.value, options, mask=mask, overwrite=overwrite, jobs=jobs, scheduler=scheduler
+    ):
+        if isinstance(outcome, ValueError):
+            complain(outcome)
+        tally[outcome if isinstance(outcome, str) else "failed"] += 1
+    print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
+    raise typer.Exit(1 if tally["failed"] else 0)
 
 
 @app.command()
@@ -115,7 +170,9 @@ def notebooks(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
 
 
 def complain(error: object) -> None:
-    print(f"seglib: {error}", file=sys.stderr)
+    from tqdm import tqdm
+
+    tqdm.write(f"seglib: {error}", sys.stderr)  # above any progress bar
 
 
 def main() -> None:

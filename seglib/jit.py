@@ -1,5 +1,6 @@
 """How kernels are compiled and spread over threads."""
 
+import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 T = TypeVar("T")
@@ -19,13 +20,30 @@ loop: Callable[[Callable[..., Any]], Any] = numba.njit(
 )
 
 
+class _CompileNotice(event.Listener):
+    """Explain, once, the wait that the first call on a machine brings."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("seglib."):
+            self.said = True
+            logging.getLogger("seglib").warning("seglib is compiling its kernels. Later runs reuse them.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
 def in_threads(function: Callable[..., T], items: Iterable[Any]) -> list[T]:
     """Map over at most NUMBA_NUM_THREADS threads.
 
     numba's own parallel loops are unsafe either after a fork or when entered from two threads.
     """
     items = list(items)
-    count = min(numba.config.NUMBA_NUM_THREADS, len(items))  # type: ignore[attr-defined]
+    count = min(numba.config.NUMBA_NUM_THREADS, len(items))
     if count <= 1:
         return [function(item) for item in items]
     with ThreadPoolExecutor(count) as pool:

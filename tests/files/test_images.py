@@ -1,0 +1,138 @@
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image, ImageOps
+
+from seglib import load_image
+from seglib.course import samples
+from seglib.files.images import open_image
+
+RGB = samples.photo("astronaut", (40, 56))
+GREY, DEEP = RGB[..., 0], np.random.default_rng(0).integers(0, 65536, RGB.shape, dtype=np.uint16)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.bmp", "a.webp", "a.ppm"])
+def test_lossless_formats_in_colour_grey_and_grey_as_rgb(tmp_path, name):
+    for saved, expected in [(RGB, RGB), (GREY, GREY), (np.dstack([GREY] * 3), GREY)]:
+        Image.fromarray(saved).save(tmp_path / name, lossless=True)
+        np.testing.assert_array_equal(load_image(tmp_path / name), expected, strict=True)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.pnm"])
+def test_sixteen_bits_are_kept(tmp_path, name):
+    for image in (DEEP, DEEP[..., 0]):
+        cv2.imwrite(tmp_path / name, image[..., ::-1] if image.ndim == 3 else image)
+        assert np.array_equal(load_image(tmp_path / name), image)
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "a.tif"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_orientation(tmp_path, name, orientation):
+    image = Image.fromarray(RGB)
+    image.getexif()[0x0112] = orientation
+    image.save(tmp_path / name, exif=image.getexif(), lossless=True, quality=100, subsampling=0)
+    assert np.allclose(load_image(tmp_path / name), ImageOps.exif_transpose(image), rtol=0, atol=4)
+
+
+@pytest.mark.parametrize(
+    ("mode", "name"),
+    [
+        ("P", "a.png"),
+        ("P", "a.tif"),
+        ("P", "a.bmp"),
+        ("CMYK", "a.jpg"),
+        ("CMYK", "a.tif"),
+        ("1", "a.png"),
+        ("1", "a.pbm"),
+    ],
+)
+def test_palette_cmyk_and_one_bit(tmp_path, mode, name):
+    image = Image.fromarray(RGB).convert(mode)
+    image.save(tmp_path / name, **({"quality": 100} if "jpg" in name else {}))
+    assert np.allclose(
+        load_image(tmp_path / name), image.convert("L" if mode == "1" else "RGB"), rtol=0, atol=3
+    )
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.webp"])
+@pytest.mark.parametrize("colour", [RGB, GREY], ids=["colour", "grey"])
+def test_fully_transparent_pixels_are_masked(tmp_path, name, colour):
+    alpha = np.full(GREY.shape, 255, np.uint8)
+    Image.fromarray(np.dstack([colour, alpha])).save(tmp_path / name, lossless=True)
+    assert type(load_image(tmp_path / name)) is np.ndarray
+    alpha[:5], alpha[5:9] = 0, 1
+    Image.fromarray(np.dstack([colour, alpha])).save(tmp_path / name, lossless=True)
+    image = load_image(tmp_path / name)
+    assert image.mask[:5].all() and not image.mask[5:].any() and np.array_equal(image[5:], colour[5:])
+
+
+def test_tiff_layouts(tmp_path):
+    path, stack = tmp_path / "a.tif", np.stack([GREY, GREY[::-1], GREY // 2])
+    pages = list(map(Image.fromarray, stack))
+    cases = [
+        (
+            lambda: pages[0].save(path, save_all=True, append_images=pages[1:], compression="tiff_lzw"),
+            stack,
+            None,
+        ),
+        (lambda: [tifffile.imwrite(path, page, append=True) for page in stack], stack, None),
+        (lambda: tifffile.imwrite(path, np.stack([RGB] * 2)), np.stack([RGB] * 2), -1),
+        (
+            lambda: tifffile.imwrite(
+                path, np.moveaxis(RGB, -1, 0), photometric="rgb", planarconfig="separate"
+            ),
+            RGB,
+            -1,
+        ),
+        (
+            lambda: tifffile.imwrite(path, stack, imagej=True, metadata={"axes": "CYX"}),
+            np.moveaxis(stack, 0, -1),
+            -1,
+        ),
+        (lambda: tifffile.imwrite(path, 255 - GREY, photometric="miniswhite"), GREY, None),
+        (lambda: tifffile.imwrite(path, np.tile(DEEP, 2)), np.tile(DEEP, 2), "auto"),
+    ]
+    for write, expected, axis in cases:
+        path.unlink(missing_ok=True)
+        write()
+        assert np.array_equal(load_image(path), expected) and open_image(path)[1] == axis
+
+
+def test_npy_and_a_misleading_suffix(tmp_path):
+    np.save(tmp_path / "a.npy", RGB / 7)
+    Image.fromarray(RGB).save(tmp_path / "b.jpg", "PNG")
+    assert np.array_equal(load_image(tmp_path / "a.npy"), RGB / 7)
+    assert np.array_equal(load_image(tmp_path / "b.jpg"), RGB)
+
+
+@pytest.mark.parametrize(
+    "name", ["a.png", "a.jpg", "a.tif", "a.bmp", "a.webp", "a.ppm", "a.npy", "stack.tif", "deep.png"]
+)
+@pytest.mark.parametrize("share", [0, 0.02, 0.7])
+def test_a_truncated_file_is_named_in_one_line(tmp_path, name, share):
+    path, image = tmp_path / name, Image.fromarray(RGB)
+    special = {
+        "a.npy": lambda: np.save(path, RGB),
+        "stack.tif": lambda: image.save(path, save_all=True, append_images=[image] * 4),
+        "deep.png": lambda: cv2.imwrite(path, DEEP),
+    }
+    special.get(name, lambda: image.save(path))()
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    with pytest.raises(ValueError, match=rf"^cannot read .*{name}: [^\n]+$"):
+        load_image(path)
+
+
+@pytest.mark.parametrize(("side", "message"), [(30_000, "over the limit"), (14_500, "truncated")])
+def test_the_limit_is_read_from_the_header_and_is_above_any_camera(tmp_path, side, message):
+    Image.fromarray(GREY).save(tmp_path / "a.png")
+    data = (tmp_path / "a.png").read_bytes()
+    header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
+    (tmp_path / "a.png").write_bytes(
+        data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:200]
+    )
+    with pytest.raises(ValueError, match=message):
+        load_image(tmp_path / "a.png")
