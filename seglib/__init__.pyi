@@ -10,6 +10,7 @@ from .partition.methods import kruskal as kruskal
 from .partition.methods import prim1 as prim1
 from .partition.methods import prim2 as prim2
 from .partition.methods import regions as regions
+from .partition.nested import hierarchy as hierarchy
 from .partition.spectral import normalized_cut as normalized_cut
 from .picture.plots import show as show
 from .scoring.image import score as score

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw
+from scipy.ndimage import maximum_filter
 
 from ..graph.affinity import intervening_contours
 from ..graph.grid import grid_graph
@@ -17,12 +18,16 @@ from ..image.pixels import read
 from ..jit import in_threads
 from ..partition import merging, methods
 from ..partition.chunks import ChunkCut
+from ..partition.nested import hierarchy
 from ..picture.views import RED, SKY, View, as_rgb, paint
 from ..reference import Region, Step
 from .frame import Frame, Point, inequality, marked
 
 PAPER_1 = {"kruskal": methods.kruskal, "prim2": methods.prim2, "prim1": methods.prim1}
-OPTIONS = dict.fromkeys(PAPER_1, ("scale", "sigma", "min_size")) | {"chunk_ncut": ("n_segments",)}
+OPTIONS = dict.fromkeys(PAPER_1, ("scale", "sigma", "min_size")) | {
+    "chunk_ncut": ("n_segments",),
+    "hierarchy": ("level",),
+}
 MAX_SEGMENTS = 32
 
 
@@ -34,6 +39,8 @@ class Photo:
         if self.rgb.ndim != 3:
             raise ValueError("the explorers take a 2-D image")
         self.stages = lru_cache(1)(lambda: ChunkCut(image, max_segments=MAX_SEGMENTS))
+        self.tree = lru_cache(1)(partial(hierarchy, image))
+        self.contours = lru_cache(1)(lambda: _colours(maximum_filter(self.tree().contours, 2)))
         self.marked = lru_cache(1)(partial(marked, self.rgb))
         for name in ("labels", "panel", "edges", "links", "eigenvector"):
             setattr(self, name, lru_cache(4)(getattr(self, name)))
@@ -43,7 +50,10 @@ class Photo:
         if method in PAPER_1:
             PAPER_1[method](self.rgb[:2, :2])  # keep the loading of compiled code off the clock
         start = time.perf_counter()
-        labels = PAPER_1[method](self.image, **options) if method in PAPER_1 else self.stages().cut(**options)
+        if method in PAPER_1:
+            labels = PAPER_1[method](self.image, **options)
+        else:
+            labels = (self.tree() if method == "hierarchy" else self.stages()).cut(**options)
         return labels, time.perf_counter() - start
 
     def panel(self, method: str, view: View, **options: Any) -> tuple[str, np.ndarray]:
@@ -56,8 +66,17 @@ class Photo:
         code = [self.source] * bool(self.source)
         for method, values in chosen.items():
             arguments = ", ".join(f"{name}={value}" for name, value in values.items())
-            code.append(f"seglib.show(image, seglib.{method}(image, {arguments}), view={view!r})")
+            call = (
+                f"hierarchy(image).cut({arguments})"
+                if method == "hierarchy"
+                else f"{method}(image, {arguments})"
+            )
+            code.append(f"seglib.show(image, seglib.{call}, view={view!r})")
         return Frame([panels[left], panels[right]], "<pre>{}</pre>".format(html.escape("\n".join(code))))
+
+    def levels(self, level: float, view: View) -> Frame:
+        panels = [("the contour map", self.contours()), self.panel("hierarchy", view, level=level)]
+        return Frame(panels, f"<pre>seglib.hierarchy(image).cut(level={level})</pre>")
 
     def grow(self, points: tuple[Point], scale: float, sigma: float) -> Frame:
         region = methods.grow(self.image, points[0], scale=scale, sigma=sigma)
@@ -178,4 +197,4 @@ class Photo:
 
 
 def _colours(shares: np.ndarray) -> np.ndarray:
-    return matplotlib.colormaps["cividis"](shares.clip(0, 1), bytes=True)[:, :3]
+    return matplotlib.colormaps["cividis"](shares.clip(0, 1), bytes=True)[..., :3].copy()

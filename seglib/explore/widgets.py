@@ -11,6 +11,7 @@ import numpy as np
 
 from ..course import samples
 from ..files.images import load_image
+from ..partition.catalogue import DEFAULTS
 from ..picture.views import View
 from .frame import Frame, Point
 from .photos import MAX_SEGMENTS, OPTIONS, Photo
@@ -56,6 +57,7 @@ def compare(image: Any = None, *, left: str = "kruskal", right: str = "prim2") -
         "sigma": _sigma(),
         "min_size": _slider("min_size", [1, 5, 10, 20, 50, 100, 200, 500, 1000], 20),
         "n_segments": _slider("n_segments", range(1, MAX_SEGMENTS + 1), 8),
+        "level": _level(),
     }
 
     def draw(picture: str, left: str, right: str, **values: Any) -> Frame:
@@ -103,6 +105,12 @@ def inside_the_cut(image: Any) -> Explorer:
     return Explorer("cut", photo.inside, controls, [_point(photo, 0.6, 0.6)])
 
 
+def levels(image: Any) -> Explorer:
+    """Slide through the levels of `seglib.hierarchy`, beside its contour map."""
+    controls = {"level": _level(), "view": _menu("view", get_args(View), "boundaries")}
+    return Explorer("levels", Photo(image).levels, controls)
+
+
 def _point(photo: Photo, down: float, across: float) -> Point:
     """The visible pixel nearest to those shares of the height and width."""
     rows, cols = np.nonzero(~np.atleast_3d(np.ma.getmaskarray(photo.image)).any(axis=2))
@@ -122,6 +130,10 @@ def _slider(name: str, values: Sequence[float], value: float) -> w.SelectionSlid
 
 def _scale(value: float) -> w.SelectionSlider:
     return _slider("scale", SCALES, value)
+
+
+def _level() -> w.SelectionSlider:
+    return _slider("level", [i / 40 for i in range(41)], DEFAULTS["hierarchy"]["level"])
 
 
 def _sigma() -> w.SelectionSlider:

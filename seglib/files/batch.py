@@ -43,7 +43,9 @@ def segment_files(
     **workers: Any,
 ) -> Iterator[str | ValueError]:
     """For each image found: "segmented", "already done", or the reason why it failed."""
-    reading = {name: options[name] for name in ("channel_axis", "value_range") if name in options}
+    reading: dict[str, Any] = {
+        name: options[name] for name in ("channel_axis", "value_range") if name in options
+    }
     chosen = parameters(method, {name: value for name, value in options.items() if name not in reading})
     if mask:
         open_image(mask)  # a bad mask is one fault, not one for each image

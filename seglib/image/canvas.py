@@ -116,8 +116,10 @@ def _most_similar(
             least, out[y, x] = np.inf, 0
             for j in range(max(rows[y] - 1, 0), min(rows[y] + 2, labels.shape[0])):
                 for i in range(max(cols[x] - 1, 0), min(cols[x] + 2, labels.shape[1])):
-                    cost = 8.0 * ((j - rows[y]) ** 2 + (i - cols[x]) ** 2)  # in flat areas, stay put
+                    unlike = 0.0
                     for c in range(len(levels)):
-                        cost += (levels[c, y, x] - small[c, j, i]) ** 2
+                        unlike += (levels[c, y, x] - small[c, j, i]) ** 2
+                    # Distance costs, so that noise does not fray a border, but an exact match always wins.
+                    cost = unlike + ((j - rows[y]) ** 2 + (i - cols[x]) ** 2) * min(1e-4 + 1e3 * unlike, 8.0)
                     if cost < least and labels[j, i]:
                         least, out[y, x] = cost, labels[j, i]

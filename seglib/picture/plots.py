@@ -110,7 +110,7 @@ def precision_recall(methods: Mapping[str, Sequence[Sweep]], *, ax: Axes | None 
         manual=[(0.94, 0.94 * f / (1.88 - f)) for f in lines.levels],
     )
     for (name, sweeps), colour, marker in zip(
-        methods.items(), cycle([*PALETTE[:6], "black"]), cycle("osD^vP<>X")
+        methods.items(), cycle(["black", *PALETTE[:6], "#888888"]), cycle("osD^vP<>X")
     ):
         found = tables(sweeps)
         curve, (_, r, p, f) = found["eval_bdry_thr"], found["eval_bdry"][:4]

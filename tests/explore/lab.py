@@ -23,6 +23,7 @@ CELLS = [
     "explore.click_to_grow(image)",
     "explore.why(image)",
     "explore.inside_the_cut(image)",
+    "explore.levels(image)",
     # The baseline: a stock widget that only swaps in a ready picture.
     """import io, ipywidgets as w, PIL.Image
 ready = [io.BytesIO() for _ in range(2)]
@@ -101,7 +102,7 @@ if __name__ == "__main__":
         ("grow", "scale"),
         ("why", "scale"),
     ]
-    sliders += [("cut", "n_segments"), ("cut", "eigenvector")]
+    sliders += [("cut", "n_segments"), ("cut", "eigenvector"), ("levels", "level")]
     with tempfile.TemporaryDirectory() as scratch, running_lab(Path(scratch)) as page:
         page.set_viewport_size({"width": 1400, "height": 900})
         times = {slider: [] for slider in sliders}

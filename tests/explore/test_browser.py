@@ -101,3 +101,11 @@ def test_inside_the_cut(page):
     nudge(page, "cut", "n_segments")
     assert not any(np.array_equal(before[i], shown(box, i)) for i in range(4))
     assert_shows(box, render(IMAGE, seglib.chunk_ncut(IMAGE, n_segments=9)), 3)
+
+
+def test_levels(page):
+    box = page.locator(".seglib-levels")
+    for _ in range(4):
+        nudge(page, "levels", "level", "ArrowLeft", patience=3000)
+    expect(box).to_contain_text("level=0.25)")
+    assert_shows(box, render(IMAGE, seglib.hierarchy(IMAGE).cut(level=0.25)), 1)

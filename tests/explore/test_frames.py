@@ -51,7 +51,7 @@ def test_why_names_the_step_that_the_reference_takes():
     assert len(outcomes) == 3
 
 
-@pytest.mark.parametrize("right", ["prim1", "chunk_ncut"])
+@pytest.mark.parametrize("right", ["prim1", "chunk_ncut", "hierarchy"])
 def test_the_printed_call_reproduces_the_picture(right):
     explorer = explore.compare(right=right)
     explorer.controls["scale"].value = 800
@@ -85,7 +85,7 @@ def test_an_error_is_shown_and_raised_and_then_clears():
 
 
 @pytest.mark.parametrize(
-    "make", [explore.compare, explore.why, explore.click_to_grow, explore.inside_the_cut]
+    "make", [explore.compare, explore.why, explore.click_to_grow, explore.inside_the_cut, explore.levels]
 )
 def test_headless_it_is_a_picture_even_of_a_masked_image(make):
 
