@@ -1,103 +1,135 @@
 """The `seglib` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
-import re
+import gc
 import sys
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import Choice, FloatRange, IntRange, argument, option
 
-app = typer.Typer(
-    help="Graph-based image segmentation.",
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-Profile = StrEnum("Profile", ["quick", "full"])
-Method = StrEnum("Method", ["hierarchy", "kruskal", "prim2", "prim1", "chunk_ncut"])
-Setting = StrEnum("Setting", ["default", "paper"])
-Kind = StrEnum("Kind", ["labels", "strength"])
-Jobs = Annotated[int, Option(help="How many cores to use; -1 is all.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+from .partition.catalogue import DEFAULTS
+
+PATH, FOLDER = click.Path(path_type=Path), click.Path(file_okay=False, path_type=Path)
+AXES = {"none": None} | {str(axis): axis for axis in range(-4, 4)}
+
+
+@click.group(context_settings={"max_content_width": 110, "show_default": True})
+def app() -> None:
+    """Graph-based image segmentation."""
+
+
+def workers(command: Callable[..., None]) -> Callable[..., None]:
+    command = option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")(command)
+    return option("--jobs", default=-1, help="How many cores to use; -1 is all.")(command)
 
 
 @app.command()
+@argument("inputs", nargs=-1, required=True, type=PATH, metavar="INPUT...")
+@option("--out", required=True, type=FOLDER, help="Folder for the results.")
+@option(
+    "--method", type=Choice(list(DEFAULTS)), default="hierarchy", help="A volume needs kruskal or a prim."
+)
+@option("--level", type=FloatRange(0, 1), help="hierarchy: higher gives fewer regions. Default: 0.35.")
+@option(
+    "--n-segments", type=IntRange(1), help="hierarchy, chunk_ncut: how many regions. chunk_ncut's default: 8."
+)
+@option("--scale", type=FloatRange(0), help="kruskal, prim: higher gives fewer regions. Default: 300.")
+@option("--sigma", type=FloatRange(0), help="kruskal, prim: blur, in pixels. Default: 0.8.")
+@option("--min-size", type=IntRange(0), help="kruskal, prim: least pixels in a region. Default: 20.")
+@option("--connectivity", type=int, help="kruskal, prim: 4 or 8 neighbours; in a volume, 6 or 26.")
+@option("--setting", type=Choice(["default", "paper"]), help="chunk_ncut: which parameters.")
+@option("--mask", type=PATH, help="An image that is 0 on the pixels to leave out.")
+@option(
+    "--channel-axis",
+    type=Choice(list(AXES), False),
+    metavar="AXIS",
+    help="A number, or none for a grey volume.",
+)
+@option("--value-range", type=(float, float), metavar="BLACK WHITE", help="The values of black and white.")
+@option("--overwrite", is_flag=True, help="Replace results that are already there.")
+@workers
 def segment(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Image files, or folders to search.")],
-    out: Annotated[Path, Option(help="Folder for the results.")],
-    method: Annotated[Method, Option(help="Volumes need kruskal, prim2 or prim1.")] = Method["hierarchy"],
-    level: Annotated[
-        float | None, Option(min=0, max=1, help="hierarchy: higher gives fewer regions. [0.35]")
-    ] = None,
-    n_segments: Annotated[
-        int | None, Option(min=1, help="hierarchy, chunk_ncut [8]: how many regions.")
-    ] = None,
-    scale: Annotated[
-        float | None, Option(min=0, help="kruskal, prim: higher gives fewer regions. [300]")
-    ] = None,
-    sigma: Annotated[float | None, Option(min=0, help="kruskal, prim: blur, in pixels. [0.8]")] = None,
-    min_size: Annotated[
-        int | None, Option(min=0, help="kruskal, prim: least pixels in a region. [20]")
-    ] = None,
-    connectivity: Annotated[int | None, Option(help="kruskal, prim: 4 or 8; in a volume 6 or 26.")] = None,
-    setting: Annotated[Setting | None, Option(help="chunk_ncut: which parameters.")] = None,
-    mask: Annotated[Path | None, Option(help="An image that is 0 on the pixels to leave out.")] = None,
-    channel_axis: Annotated[
-        str | None, Option(metavar="AXIS", help="A number, or none for a grey volume.")
-    ] = None,
-    value_range: Annotated[
-        tuple[float, float] | None, Option(metavar="BLACK WHITE", help="Fix the grey scale.")
-    ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace results that are already there.")] = False,
-    jobs: Jobs = -1,
-    scheduler: Scheduler = None,
+    inputs: list[Path],
+    out: Path,
+    method: str,
+    mask: Path | None,
+    overwrite: bool,
+    jobs: int,
+    scheduler: str | None,
+    **given: Any,
 ) -> None:
-    """Write labels, an overlay and a table of regions for each image. A rerun skips what is done."""
+    """Segment image files or folders.
+
+    Writes labels, an overlay, a table of regions and a record for each image. A rerun skips what is done.
+    """
     from .files.batch import segment_files
 
-    given = {"level": level, "n_segments": n_segments, "scale": scale, "sigma": sigma, "min_size": min_size}
-    given |= {"connectivity": connectivity, "setting": setting, "value_range": value_range}  # type: ignore[dict-item]
-    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    if channel_axis is not None:
-        if not re.fullmatch(r"none|-?\d", channel_axis.lower()):
-            raise ValueError(f"--channel-axis takes a number or none, not {channel_axis!r}")
-        options["channel_axis"] = None if channel_axis.isalpha() else int(channel_axis)
+    options = {
+        name: AXES[value] if name == "channel_axis" else value
+        for name, value in given.items()
+        if value is not None
+    }
     tally = dict.fromkeys(["segmented", "already done", "failed"], 0)
     for outcome in segment_files(
-        inputs, out, method.value, options, mask=mask, overwrite=overwrite, jobs=jobs, scheduler=scheduler
+        inputs, out, method, options, mask=mask, overwrite=overwrite, jobs=jobs, scheduler=scheduler
     ):
         if isinstance(outcome, ValueError):
             complain(outcome)
         tally[outcome if isinstance(outcome, str) else "failed"] += 1
     print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
-    raise typer.Exit(1 if tally["failed"] else 0)
+    sys.exit(1 if tally["failed"] else 0)
 
 
 @app.command()
+@argument("results", type=FOLDER)
+@option("--truth", required=True, type=FOLDER, help="Folder of Berkeley .mat files or label images.")
+@option("--out", required=True, type=FOLDER, help="Folder for the eval_*.txt files and the curve.")
+@option(
+    "--thresholds", type=IntRange(1, 9999), default=99, help="How many levels of a boundary map to score."
+)
+@option("--kind", type=Choice(["labels", "strength"]), help="What the image files in RESULTS hold.")
+@option("--ignore", type=int, help="A truth label that means unlabelled, such as 0.")
+@option("--subset", is_flag=True, help="Allow truths that have no result.")
+@workers
+def score(results: Path, truth: Path, out: Path, subset: bool, **options: Any) -> None:
+    """Score a folder as Berkeley's benchmark does.
+
+    RESULTS holds ucm2 or segs .mat files, label images, or boundary-strength images.
+    """
+    from .files import evaluation
+    from .scoring.benchmark import summary
+
+    cases = evaluation.pair_up(results.absolute(), truth.absolute(), out, subset)
+    out.mkdir(parents=True, exist_ok=True)
+    sweeps = evaluation.score_cases(cases, **options)
+    evaluation.write_scores(cases, sweeps, out)
+    print(f"{'images':<25}{len(cases):>6}")
+    for name, value in summary(sweeps).items():
+        print(f"{name:<25}{value:>6.3f}")
+
+
+@app.command()
+@argument("notebooks", nargs=-1)
+@option("--profile", type=Choice(["quick", "full"]), default="quick", help="full works at the papers' scale.")
+@option("--parameter", "-p", multiple=True, metavar="NAME=VALUE", help="Set a notebook parameter.")
+@option("--out", type=FOLDER, default="build", help="Folder for the notebooks, figures, tables and report.")
+@option("--publish", type=FOLDER, help="Also write the results that may be shared to this folder.")
 def reproduce(
-    notebooks: Annotated[list[str] | None, Argument(help="Numbers, names or paths. Default: all.")] = None,
-    profile: Annotated[
-        Profile, Option(help="full works at the papers' scale, on the Berkeley set.")
-    ] = Profile.quick,
-    parameter: Annotated[
-        list[str] | None, Option("--parameter", "-p", metavar="NAME=VALUE", help="Set a notebook parameter.")
-    ] = None,
-    out: Annotated[Path, Option(help="Folder for the notebooks, figures, tables and report.")] = Path(
-        "build"
-    ),
-    publish: Annotated[Path | None, Option(help="Also write the results that may be shared here.")] = None,
+    notebooks: list[str], profile: str, parameter: list[str], out: Path, publish: Path | None
 ) -> None:
-    """Run the notebooks, and write their figures, tables and a report."""
+    """Run the notebooks and write a report.
+
+    NOTEBOOKS are numbers such as 03, names, or paths. The default is all of them.
+    """
     from .course import report, results, run
     from .files import berkeley
 
-    chosen = run.choose(notebooks or [])
-    settings = run.parameters(chosen, profile.value, parameter or [])
+    chosen = run.choose(notebooks)
+    settings = run.parameters(chosen, profile, parameter)
     if not berkeley.locate() and profile == "full":
-        fetch()
+        berkeley.fetch()
     failures = 0
     for path, values in zip(chosen, settings):
         try:
@@ -116,52 +148,16 @@ def reproduce(
 
 @app.command()
 def fetch() -> None:
-    """Download and verify the Berkeley Segmentation Data Set (71 MB)."""
+    """Download and verify Berkeley's data set (71 MB)."""
     from .files import berkeley
 
-    print(berkeley.TERMS, flush=True)
-    try:
-        print("The set is in", berkeley.fetch())
-    except OSError as error:
-        raise ValueError(
-            f"cannot fetch {berkeley.URL} ({error}); set SEGLIB_BSDS to a copy instead"
-        ) from None
+    print("The set is in", berkeley.fetch())
 
 
 @app.command()
-def score(
-    results: Annotated[
-        Path, Argument(metavar="RESULTS", help="Folder of .mat files, label images or boundary maps.")
-    ],
-    truth: Annotated[Path, Option(help="Folder of Berkeley .mat files or label images.")],
-    out: Annotated[Path, Option(help="Folder for the eval_*.txt files and the curve.")],
-    thresholds: Annotated[
-        int, Option(min=1, max=9999, help="How many levels of a boundary map to score.")
-    ] = 99,
-    kind: Annotated[Kind | None, Option(help="What the image files in RESULTS hold.")] = None,
-    ignore: Annotated[int | None, Option(help="A truth label that means unlabelled, such as 0.")] = None,
-    subset: Annotated[bool, Option("--subset", help="Allow truths that have no result.")] = False,
-    jobs: Jobs = -1,
-    scheduler: Scheduler = None,
-) -> None:
-    """Score a folder of results as Berkeley's benchmark does."""
-    from .files import evaluation
-    from .scoring.benchmark import summary
-
-    cases = evaluation.pair_up(results.absolute(), truth.absolute(), out, subset)
-    out.mkdir(parents=True, exist_ok=True)
-    sweeps = evaluation.score_cases(
-        cases, thresholds, kind and kind.value, ignore, jobs=jobs, scheduler=scheduler
-    )
-    evaluation.write_scores(cases, sweeps, out)
-    print(f"{'images':<25}{len(cases):>6}")
-    for name, value in summary(sweeps).items():
-        print(f"{name:<25}{value:>6.3f}")
-
-
-@app.command()
-def notebooks(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
-    """Copy the course into DIR. A notebook that is already there is left as it is."""
+@argument("folder", type=FOLDER, metavar="DIR")
+def notebooks(folder: Path) -> None:
+    """Copy the course into DIR, keeping any notebook already there."""
     from .course.results import copy_course
 
     for path in copy_course(folder):
@@ -176,8 +172,12 @@ def complain(error: object) -> None:
 
 
 def main() -> None:
+    # numba's import makes many objects and no garbage; searching them would add a fifth to a short run.
+    gc.set_threshold(200_000)
     try:
         app()
     except (ValueError, TypeError, OSError) as error:
         complain(error)
         sys.exit(1)
+    finally:
+        gc.freeze()

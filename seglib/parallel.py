@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
-import joblib
-from tqdm import tqdm
-
 T = TypeVar("T")
 
 
@@ -19,6 +16,12 @@ def each(
     progress: str | None = None,
 ) -> Iterator[T]:
     """Map in order, on `jobs` cores (-1 is all). `progress` is the label of a progress bar."""
+    if len(items) <= 1 and not scheduler:  # one photo should not pay for joblib's import
+        yield from map(function, items)
+        return
+    import joblib
+    from tqdm import tqdm
+
     with ExitStack() as stack:
         if scheduler:
             try:
@@ -28,6 +31,7 @@ def each(
             stack.enter_context(Client(scheduler, timeout=10))
             stack.enter_context(joblib.parallel_config("dask"))
         else:
-            jobs = min(joblib.effective_n_jobs(jobs), max(len(items), 1))
-        results = joblib.Parallel(jobs, return_as="generator")(map(joblib.delayed(function), items))
+            jobs = min(joblib.effective_n_jobs(jobs), len(items))
+        run = joblib.Parallel(jobs, return_as="generator")
+        results = run(map(joblib.delayed(function), items))
         yield from tqdm(results, progress, len(items), disable=not progress, unit="image")

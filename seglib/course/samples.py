@@ -62,7 +62,7 @@ def unusual(shape: tuple[int, int], seed: int = 0) -> dict[str, np.ndarray]:
     outside = np.hypot(rows / shape[0] - 0.5, cols / shape[1] - 0.5) > 0.45
     return {
         "photo": picture,
-        "flat areas": np.uint8([[200, 30, 30], [30, 200, 90], [240, 240, 240]])[
+        "flat areas": np.array([[200, 30, 30], [30, 200, 90], [240, 240, 240]], np.uint8)[
             (3 * rows // shape[0] + 4 * cols // shape[1]) % 3
         ],
         "noise": rng.integers(0, 256, (*shape, 3), dtype=np.uint8),

@@ -56,7 +56,7 @@ def segment_files(
         if target.resolve() in given:
             raise ValueError(f"{target} is an input, and would be overwritten; choose another --out")
     out.mkdir(parents=True, exist_ok=True)
-    return each(partial(_attempt, job), tasks, progress="segmenting" if len(tasks) > 1 else None, **workers)
+    return each(partial(_attempt, job), tasks, progress="segmenting", **workers)
 
 
 def _tasks(inputs: list[Path], out: Path) -> list[tuple[Path, Path]]:

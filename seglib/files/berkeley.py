@@ -37,15 +37,19 @@ def locate() -> Path | None:
 
 def fetch() -> Path:
     """Download, verify and unpack the set (71 MB) into the user's cache, unless a copy is found."""
+    print(TERMS, flush=True)
     if found := locate():
         return found
     cache = pooch.os_cache("seglib")
     cache.mkdir(parents=True, exist_ok=True)
     # Unpacked aside and then renamed, so that an interrupted fetch never looks like a whole set.
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        pooch.retrieve(
-            URL, f"sha256:{SHA256}", path=scratch, processor=pooch.Untar(extract_dir="."), progressbar=True
-        )
+        try:
+            pooch.retrieve(
+                URL, SHA256, path=scratch, processor=pooch.Untar(extract_dir="."), progressbar=True
+            )
+        except OSError as error:
+            raise ValueError(f"cannot fetch {URL} ({error}); set SEGLIB_BSDS to a copy instead") from None
         Path(scratch, "BSR").rename(cache / "BSR")
     return cache / "BSR/BSDS500"
 

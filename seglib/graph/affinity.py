@@ -17,7 +17,7 @@ MAX_PAIRS = 20_000_000
 class Setting:
     """The choices that the paper leaves open. Lengths and areas are for 481×321 pixels."""
 
-    colour: bool  # Lab, or else grey levels
+    colour: float  # how much Lab's a and b count beside L; 0 works in grey levels instead
     scale: float  # Algorithm K's parameters for the chunks; the paper calls this one α
     sigma: float
     min_size: int

@@ -43,7 +43,7 @@ def edge_list(matrix: Any) -> EdgeList:
     pairs = np.column_stack(np.divmod(names[first], n))
     lightest = np.minimum.reduceat(entries.data[keep][order], first)
     weights, rank = np.unique(np.append(lightest, 0.0), return_inverse=True)
-    step = ABSENT // len(weights)  # spread the ranks over the range that the kernels bucket
+    step = ABSENT // 2 // len(weights)  # spread the ranks over the range that the kernels bucket
     m = len(pairs)
     at = sparse.csr_array((np.ones(2 * m, bool), pairs.ravel(), np.arange(0, 2 * m + 1, 2)), (m, n)).tocsc()
     start, incident = at.indptr.astype(np.int64), at.indices.astype(np.int64)
@@ -80,7 +80,7 @@ def nearest_neighbour_graph(
     pixels = read(image, **reading)
     whole_image = tuple(slice(0, n) for n in pixels.shape)
     position = np.indices(pixels.shape) * non_negative("spacing", spacing)
-    colour = smoothed(pixels, non_negative("sigma", sigma), whole_image)
+    colour = smoothed(pixels, sigma, whole_image)
     points = np.column_stack([plane.ravel() for plane in (*position, *colour)])
     n = len(points)
     ids = np.arange(n) if pixels.mask is None else np.flatnonzero(pixels.mask)

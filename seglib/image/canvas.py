@@ -30,7 +30,11 @@ class Canvas:
             raise ValueError(f"this method takes a 2-D image, not a volume of shape {pixels.shape}")
         zoom = max(math.sqrt(math.prod(pixels.shape) / AREA), 1)
         shape = tuple(min(max(round(n / zoom), 1), AREA) for n in pixels.shape)
-        levels = np.array(in_threads(lambda c: resize(pixels.levels(c), shape), range(len(pixels.data))))
+        levels = np.array(
+            in_threads(
+                lambda c: resize(pixels.levels((), slice(c, c + 1))[0], shape), range(len(pixels.data))
+            )
+        )
         if pixels.mask is None:
             return cls(pixels, levels, None)
         from scipy import ndimage
@@ -75,7 +79,7 @@ class Canvas:
 
         def fill(top: int) -> None:
             strip = slice(top, top + 128)
-            levels = np.array([self.pixels.levels(c, (strip,)) for c in range(len(self.levels))])
+            levels = self.pixels.levels((strip,))
             _most_similar(levels, rows[strip], cols, self.levels, labels, large[strip])
 
         in_threads(fill, range(0, len(large), 128))

@@ -30,7 +30,7 @@ class Cues:
     def __init__(self, lab: np.ndarray) -> None:
         self.lab = lab
         self.energy = [orientation_energy(lab[:1], 1.2, 2.5), orientation_energy(lab[1:], 1.8, 2.5)]
-        blurred = {sigma: [gaussian(plane, sigma) for plane in lab] for sigma in (1, 2)}
+        blurred = {sigma: gaussian(lab, sigma) for sigma in (1, 2)}
         self.gradient = [
             np.sqrt(sum(k * _slope(p) for k, p in zip((1, 2, 2), planes))) for planes in blurred.values()
         ]

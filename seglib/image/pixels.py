@@ -1,6 +1,7 @@
 """One reading of any array as 8-bit grey levels, so that `scale` always means the same."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, TypedDict, Unpack
 
 import numpy as np
@@ -40,20 +41,22 @@ class Pixels:
     def shape(self) -> tuple[int, ...]:
         return self.data.shape[1:]
 
-    def levels(self, channel: int, window: Window = ()) -> np.ndarray:
-        """A new float32 array of one channel's grey levels, 0 outside the mask."""
-        values = self.data[channel][window]
-        if self.mask is not None:
-            values = np.where(self.mask[window], values, values.dtype.type(0))
-        if values.dtype != np.uint8 or (self.black, self.white) != (0, 255):
-            values = (values.astype(np.float64) - self.black) * (255 / (self.white - self.black))
-            values = snap(values if self.mask is None else values * self.mask[window])
-        return values.astype(np.float32, order="C")
+    def levels(self, window: Window = (), channels: slice = slice(None)) -> np.ndarray:
+        """A new float32 array of (channels, ...) grey levels, 0 outside the mask."""
+        values = self.data[(channels, *window)]
+        if values.dtype == np.uint8 and (self.black, self.white) == (0, 255):
+            levels = values.astype(np.float32, order="C")
+            return levels if self.mask is None else np.multiply(levels, self.mask[window], out=levels)
+        levels = np.zeros_like(values, float, "C")
+        np.subtract(values, self.black, out=levels, where=self.mask is None or self.mask[window], dtype=float)
+        levels *= 255 / (self.white - self.black)
+        return snap(levels).astype(np.float32)
 
 
 def snap(levels: np.ndarray) -> np.ndarray:
-    """Round to 1/4096 of a grey level, which removes the noise of conversion and keeps 20 bits."""
-    return np.rint(levels * 4096) / 4096
+    """Round in place to 1/4096 of a grey level, which removes the noise of conversion and keeps 20 bits."""
+    levels *= 4096
+    return np.divide(np.rint(levels, out=levels), 4096, out=levels)
 
 
 def white_level(low: float, high: float, is_float: bool) -> float:
@@ -83,8 +86,8 @@ def read(image: ArrayLike, **reading: Unpack[Reading]) -> Pixels:
     if data[0].size > MAX_PIXELS:
         raise ValueError(f"the image has {data[0].size:,} pixels; the limit is {MAX_PIXELS:,}, so crop it")
     mask = _checked_mask(reading.get("mask"), data.shape[1:])
-    if np.ma.is_masked(image):
-        visible = ~np.asarray(_channels_first(np.ma.getmaskarray(np.ma.asarray(image)), axis).any(axis=0))
+    if hasattr(image, "mask") and np.ma.is_masked(image):  # spares plain arrays the import of numpy.ma
+        visible = ~reduce(np.logical_or, _channels_first(np.asarray(np.ma.getmask(image)), axis))
         mask = visible if mask is None else mask & visible
     return Pixels(data, mask, *_black_and_white(data, mask, reading.get("value_range")))
 
@@ -99,7 +102,7 @@ def _channels_first(array: np.ndarray, axis: int | None | str) -> np.ndarray:
         axis = -1 if array.ndim > 2 else None
     if axis is not None and axis not in range(-array.ndim, array.ndim):
         raise ValueError(f"channel_axis={axis!r} is not an axis of an array of shape {array.shape}")
-    data = array[None] if axis is None else np.moveaxis(array, int(axis), 0)
+    data = array[None] if axis is None else np.rollaxis(array, int(axis))
     if data.ndim not in (3, 4):
         raise ValueError(
             f"an image needs 2 or 3 spatial axes, but shape {array.shape} with channel_axis={axis} "

@@ -20,12 +20,12 @@ from .spectral import Spectrum, spectrum
 SETTINGS = {
     # Tuned on Berkeley's train split.
     "default": Setting(
-        colour=True, scale=2.5, sigma=0, min_size=30, filter_sigma=2.1, elongation=3, radius=40,
-        contour=0.05, contrast=3.8, area_power=0.58, self_loop=0.04, floor=1e-6, speck=0,
+        colour=2, scale=2.5, sigma=0, min_size=30, filter_sigma=2.1, elongation=3, radius=40,
+        contour=0.08, contrast=5, area_power=0.58, self_loop=0.04, floor=1e-6, speck=200,
     ),
     # Grey, with 87% fewer nodes. What the paper leaves open was picked on the seven images of its Table 1.
     "paper": Setting(
-        colour=False, scale=7, sigma=0, min_size=1, filter_sigma=1.5, elongation=3.3, radius=2.7,
+        colour=0, scale=7, sigma=0, min_size=1, filter_sigma=1.5, elongation=3.3, radius=2.7,
         contour=0.056, contrast=9.5, area_power=1.2, self_loop=0.0041, floor=1.4e-6, speck=110,
     ),
 }  # fmt: skip
@@ -52,7 +52,8 @@ class ChunkCut:
         self.max_segments = whole("max_segments", max_segments, 1)
         pixels = read(image, **reading)
         self.canvas = Canvas.of(pixels)
-        self.planes = self.canvas.lab() if self.setting.colour else self.canvas.grey()
+        weights = np.array([1, self.setting.colour, self.setting.colour], np.float32)[:, None, None]
+        self.planes = self.canvas.lab() * weights if self.setting.colour else self.canvas.grey()
         self.chunks = (
             self._merge() if chunks is None else given_regions(chunks, pixels.shape, pixels.mask, "chunks")
         )

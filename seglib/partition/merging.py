@@ -3,15 +3,17 @@
 Both work on a union-find forest: `parent` for each vertex, and `size` for each root.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..graph.model import ABSENT, Graph, degree, ends, link, weight
-from ..jit import in_threads, loop, prefetch
+from ..jit import kernel, loop, prefetch
 
 LOW = 0xFFFFFFFF  # a key is rank << 32 | id
 AHEAD = 16  # how many edges early a vertex is asked for
+BATCH = 2048  # the fewest edges that are worth a call to sort
 SIZE, INNER = 0, 1
 
 
@@ -31,21 +33,19 @@ def merge(graph: Graph, n: int, scale: float) -> Forest:
 
     By then most of its edges lie inside a region, and those are dropped unsorted.
     """
-    shift = 20 if n < 2**20 else 18  # 8 or 32 bands for each doubling of the weight
-    cuts = np.linspace(0, len(graph.rank), 3 if n > 2**16 else 2).astype(int)
-    counts = np.zeros((len(cuts) - 1, (ABSENT >> shift) + 1), np.int64)
-    in_threads(lambda i: _count(graph.rank[cuts[i] : cuts[i + 1]], shift, counts[i]), range(len(counts)))
-    stops = counts.T.cumsum().reshape(-1, len(counts)).T
-    places, edges = np.ascontiguousarray(stops - counts), np.empty(len(graph.rank), np.uint32)
-    in_threads(
-        lambda i: _deal(graph.rank[cuts[i] : cuts[i + 1]], cuts[i], shift, places[i], edges),
-        range(len(counts)),
-    )
-    stops = stops[-1, :-1]  # the last band holds the ABSENT edges
-    stops = stops[np.diff(stops // 2048, append=len(edges) + 1) > 0]  # thin bands go together
-    keys = np.empty(np.diff(stops, prepend=0).max(), np.int64)
     forest = Forest.singletons(n)
-    for start, stop in zip([0, *stops.tolist()], stops.tolist()):
+    if len(graph.rank) <= 4 * BATCH:  # too few to be worth dealing
+        merge_sorted(graph, sorted_keys(graph, np.flatnonzero(graph.rank != ABSENT)), scale, forest)
+        return forest
+    edges = np.empty(len(graph.rank), np.uint32)
+    stops = _deal(graph.rank, 20 if n < 2**20 else 18, edges)  # 8 or 32 bands for each doubling of the weight
+    for start in range(0, stops[0], 16 * BATCH):  # weight 0 needs no sorting, and its keys are its ids
+        merge_sorted(graph, edges[start : min(start + 16 * BATCH, stops[0])].astype(np.int64), scale, forest)
+    stops = np.append(
+        stops[0], stops[np.diff(stops // BATCH, append=len(edges)) > 0]
+    )  # thin bands go together
+    keys = np.empty(np.diff(stops).max(), np.int64)
+    for start, stop in pairwise(stops.tolist()):
         between = keys[: _between_regions(graph, edges[start:stop], forest.parent, keys)]
         between.sort()
         merge_sorted(graph, between, scale, forest)
@@ -92,18 +92,20 @@ def _unite(forest: Forest, a: int, b: int, inner: int) -> None:
     forest.roots[big, SIZE], forest.roots[big, INNER] = size_a + size_b, inner
 
 
-@loop
-def _count(rank: np.ndarray, shift: int, counts: np.ndarray) -> None:
+@kernel
+def _deal(rank: np.ndarray, shift: int, edges: np.ndarray) -> np.ndarray:
+    """Put the edge ids in order of band, and return where each band stops. Band 0 is weight 0 alone."""
+    up = (1 << shift) - 1
+    places = np.zeros((ABSENT >> shift) + 2, np.uint32)
     for r in rank:
-        counts[np.uint32(r >> shift)] += 1
-
-
-@loop
-def _deal(rank: np.ndarray, first: int, shift: int, places: np.ndarray, edges: np.ndarray) -> None:
+        places[np.uint32(((r + up) >> shift) + 1)] += 1
+    for band in range(1, len(places)):
+        places[band] += places[band - 1]
     for e in range(len(rank)):
-        band = np.uint32(rank[e] >> shift)
-        edges[np.uint64(places[band])] = first + e
-        places[band] += 1
+        home = np.uint32((rank[e] + up) >> shift)
+        edges[places[home]] = e
+        places[home] += 1
+    return places[:-2].astype(np.int64)  # the last band holds the ABSENT edges
 
 
 @loop

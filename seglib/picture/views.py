@@ -26,7 +26,8 @@ def as_rgb(image: ArrayLike, **reading: Unpack[Reading]) -> np.ndarray:
 def rgb_of(pixels: Pixels) -> np.ndarray:
     out = np.empty((*pixels.shape, 3), np.uint8)
     for c in range(3):
-        out[..., c] = pixels.levels(c if len(pixels.data) >= 3 else 0).round().clip(0, 255)
+        source = c if len(pixels.data) >= 3 else 0
+        out[..., c] = pixels.levels((), slice(source, source + 1))[0].round().clip(0, 255)
     return out
 
 
@@ -69,8 +70,10 @@ def paint(photo: np.ndarray, labels: np.ndarray, view: View = "boundaries") -> n
         picture >>= (labels == 0).view(np.uint8).repeat(3).reshape(picture.shape)
     if view == "boundaries":
         edge, pixels = outline(labels), picture.reshape(-1, 3)
-        for _ in range(max(labels.shape) // 1000):  # a hairline would vanish when a large image is shrunk
-            edge = _thicker(_thicker(edge)[..., ::-1, ::-1])[..., ::-1, ::-1]
+        for turn in range(
+            min(labels.shape[-2:]) // 380
+        ):  # a hairline would vanish when the picture is shrunk
+            edge = _thicker(edge[..., ::-1, ::-1])[..., ::-1, ::-1] if turn % 2 else _thicker(edge)
         pixels[np.flatnonzero(_thicker(edge) & ~edge)] >>= 2  # a shadow, for light photos
         pixels[np.flatnonzero(edge)] = rgb(YELLOW)
     return picture

@@ -57,7 +57,7 @@ def test_twelve_bits_agree_up_to_rounding(method):
     ],
 )
 def test_the_white_level(values, levels):
-    assert read(np.array([values])).levels(0)[0].tolist() == pytest.approx(levels, abs=1e-3)
+    assert read(np.array([values])).levels()[0, 0].tolist() == pytest.approx(levels, abs=1e-3)
 
 
 @each_method

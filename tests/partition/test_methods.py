@@ -154,3 +154,16 @@ def test_tiny_and_constant_images_are_one_region(name, shape):
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize("levels", [3, 10**6])
+def test_k_equals_reference_on_a_graph_large_enough_for_bands(levels):
+    G, rng = nx.gnm_random_graph(4000, 12_000, seed=0), np.random.default_rng(0)
+    G = nx.from_scipy_sparse_array(nx.to_scipy_sparse_array(G))
+    nx.set_edge_attributes(
+        G, {edge: rng.integers(levels) ** 0.5 * (rng.random() > 0.05) for edge in G.edges}, "weight"
+    )
+    options = {"scale": levels**0.5 / 2, "min_size": 3}
+    assert seglib.kruskal(nx.to_scipy_sparse_array(G), **options).tolist() == as_labels(
+        ref.kruskal(G, **options)
+    )
