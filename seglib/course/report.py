@@ -20,7 +20,8 @@ from .results import Notebooks, scoreboard
 def write_report(notebooks: Notebooks, folder: Path) -> Path:
     """Write a page for each notebook and the scoreboard, whose path is returned."""
     markdown = MarkdownIt(
-        "commonmark", {"highlight": lambda code, language, _: _code(code) if language == "python" else ""}
+        "commonmark",
+        {"highlight": lambda code, language, _: str(_code(code)) if language == "python" else ""},
     )
     markdown.enable("table").use(dollarmath_plugin, renderer=_maths)
 

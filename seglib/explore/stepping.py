@@ -15,7 +15,7 @@ from pygments.lexers import PythonLexer
 
 from .. import reference
 from ..graph.sparse import pixel_graph
-from ..picture.views import BLUE, RED, as_rgb, region_colours
+from ..picture.views import RED, as_rgb, region_colours
 from .frame import Frame, font, inequality
 
 ALGORITHMS = {"K": reference.kruskal_steps, "P2": reference.prim2_steps, "P1": reference.prim1_steps}
@@ -107,24 +107,25 @@ class Stepper:
         for u, v in taken:
             pen.line([self.place[u], self.place[v]], fill[u], min(radius, 12))
         for step in steps[-1:]:
-            colour, ends = BLUE if step.accepted else RED, [self.place[v] for v in step.edge]
-            pen.line(ends, colour, min(2 * radius, 20))
+            colour, ends = "white" if step.accepted else RED, [self.place[v] for v in step.edge]
+            pen.line(ends, "black", min(2 * radius, 24) + 6)
+            pen.line(ends, colour, min(2 * radius, 24))
             for end in ends:
-                pen.circle(end, 1.3 * radius + 6, colour, "white", 3)
+                pen.circle(end, radius + 12, "white", "black", 5)
         for v, place in self.place.items():
             if v in fill or self.image is None:
                 pen.circle(place, radius, fill.get(v, "#EEEEEE"), "black", 2)
         if self.image is None:
-            self._label(pen, radius)
+            self._label(pen, radius, {v for v in fill if sum(fill[v]) < 320})
         return np.asarray(page.reduce(2))
 
-    def _label(self, pen: ImageDraw.ImageDraw, size: int) -> None:
+    def _label(self, pen: ImageDraw.ImageDraw, size: int, dark: set[Any]) -> None:
         for u, v, w in self.G.edges(data="weight", default=1):
             middle = np.mean([self.place[u], self.place[v]], axis=0).tolist()
             pen.rectangle(pen.textbbox(middle, f" {w:.3g} ", font(size), "mm", stroke_width=5), "white")
             pen.text(middle, f"{w:.3g}", "black", font(size), "mm")
         for v, place in self.place.items():
-            pen.text(place, str(v), "black", font(size), "mm")
+            pen.text(place, str(v), "white" if v in dark else "black", font(size), "mm")
 
 
 def _queues(names: dict[str, Any]) -> dict[str, list[str]]:

@@ -22,7 +22,7 @@ def test_results_reach_the_files_and_the_report(cli, tmp_path):
         "table(pd.DataFrame({'name': [name], 'seed': [seed + 1]}), 'echo', 'Echo')\nprint('<b>')",
         "figure(plt.figure(), 'open', 'A', alt='blank')\nfigure(plt.figure(), 'private', 'B', "
         "alt='b', publish=False)",
-        "claim('lemma-4.1', 'all <fine>', 'reproduced')",
+        "claim('lemma-4.1', 'all <fine>', 'reproduced')\nsource(say)",
     )
     done = cli("reproduce", "demo.ipynb", "-p", "name=0012", "-p", "seed=4", "--publish", "public")
     assert done.returncode == 0, done.stderr
@@ -35,6 +35,7 @@ def test_results_reach_the_files_and_the_report(cli, tmp_path):
     assert (verdicts["lemma-4.1"], verdicts["lemma-4.2"]) == ("reproduced", "not run")
     assert "all &lt;fine&gt;" in (build / "report/index.html").read_text()
     page = (build / "report/demo.html").read_text()
+    assert '<pre><code class="language-python">' in page
     assert "<msup>" in page and 'alt="blank"' in page and "<b>" not in page
 
 
