@@ -1,5 +1,6 @@
 from . import explore as explore
 from . import reference as reference
+from .files.annotations import load_labels as load_labels
 from .files.images import load_image as load_image
 from .graph.sparse import nearest_neighbour_graph as nearest_neighbour_graph
 from .graph.sparse import pixel_graph as pixel_graph

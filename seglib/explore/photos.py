@@ -148,7 +148,8 @@ class Photo:
 
     def links(self, point: Point) -> tuple[str, np.ndarray]:
         """The surroundings of one chunk: its contours, and lines to the chunks that it is linked with."""
-        stages, picture = self.stages(), self.rgb // 2
+        stages = self.stages()
+        chunks, picture = stages.chunks[stages.canvas.box], self.rgb[stages.canvas.box] // 2
         if (chunk := stages.chunks[point] - 1) < 0:
             return "that pixel is masked", picture
         area, centroid, _ = stages.statistics
@@ -157,11 +158,11 @@ class Photo:
         likeness = np.zeros(len(area))
         likeness[others] = weights / (area[chunk] * area[others]) ** stages.setting.area_power
         shade = _colours(1 + np.log10(likeness.clip(1e-6)) / 6)
-        near = stages.paint(likeness > 0)
-        picture[near] = shade[stages.chunks[near] - 1]
+        near = stages.paint(likeness > 0)[stages.canvas.box]
+        picture[near] = shade[chunks[near] - 1]
         energy = stages.energy[np.ix_(*nearest(near.shape, stages.energy.shape))]
         strong = 2 * stages.setting.contour * energy.max()
-        picture[(energy > strong) & near], picture[stages.chunks == chunk + 1] = 0, 255
+        picture[(energy > strong) & near], picture[chunks == chunk + 1] = 0, 255
         crossed = intervening_contours(stages.energy, centroid, np.full_like(others, chunk), others)
         zoom = len(near) / len(stages.energy)
         xy, reach = (centroid[:, ::-1] + 0.5) * zoom, max(picture.shape[:2]) / 10

@@ -12,16 +12,43 @@ from ..scoring.image import Truths, label_image
 from .images import LABELS, naming, open_image
 
 
+def load_labels(path: str | Path) -> np.ndarray:
+    """Read a label image, or a stack of them, for `score`.
+
+    Each grey value, palette index or colour is one region. Transparent pixels are one more, labelled 0
+    unless that is taken.
+    """
+    image, axis = open_image(path, palette=False)
+    hidden, image = np.ma.getmaskarray(image), np.asarray(image)
+    with naming(path):
+        if axis == -1:
+            digits = tuple(np.moveaxis(image, -1, 0))
+            image, hidden = np.ravel_multi_index(digits, [int(image.max()) + 1] * len(digits)), hidden[..., 0]
+        if hidden.any():
+            image = np.where(
+                hidden, 0 if image[~hidden].all() else int(image.max()) + 1, image.astype(np.int64)
+            )
+        label_image(image.reshape(-1, image.shape[-1]), "it")
+    return image
+
+
 def read_truths(paths: list[Path], ignore: int | None = None) -> Truths:
     """One picture's annotations, from Berkeley's groundTruth files or from label images."""
     labels, boundaries = [], []
     for path in paths:
         if path.suffix.lower() == ".mat":
-            cells = [cell[0, 0] for cell in _variable(path, "groundTruth")[1].ravel()]
-            labels += [cell["Segmentation"] for cell in cells]
-            boundaries += [cell["Boundaries"] for cell in cells]
+            cells = _variable(path, "groundTruth")[1].ravel()
+            with naming(path):
+                if cells.dtype != object:
+                    raise ValueError("groundTruth must be a cell array of structs, each with a Segmentation")
+                labels += [cell[0, 0]["Segmentation"] for cell in cells]
+                boundaries += [cell[0, 0]["Boundaries"] for cell in cells if "Boundaries" in cell.dtype.names]
         else:
-            labels += list(_label_pages(path))
+            labels += (pages := _pages(path))
+            if pages[0].size > 1000 and boundary_map(pages[0]).mean() > 0.6:
+                raise ValueError(
+                    f"{path} looks like a photo, not labels: most pixels differ from a neighbour"
+                )
     with naming(", ".join(map(str, paths))):
         return Truths(labels, ignore, boundaries if len(boundaries) == len(labels) else ())
 
@@ -35,7 +62,7 @@ def read_result(path: Path, kind: str | None = None) -> tuple[str, Any]:
                 return "labels", [label_image(labels, "each of segs") for labels in value.ravel()]
         kind, image = "ucm2", value
     elif (kind or _evident_kind(path)) == "labels":
-        return "labels", list(_label_pages(path))
+        return "labels", _pages(path)
     else:
         kind, image = "strength", np.ma.filled(open_image(path)[0], 0)
         image = image / (np.iinfo(image.dtype).max if image.dtype.kind == "u" else 1)
@@ -71,16 +98,6 @@ def _evident_kind(path: Path) -> str:
     raise ValueError(f"{path} could hold labels or boundary strengths; pass --kind labels or --kind strength")
 
 
-def _label_pages(path: Path) -> np.ndarray:
-    """(pages, rows, cols). Each colour is a region. Transparent pixels, or else black, are 0."""
-    image, axis = open_image(path, palette=False)
-    with naming(path):
-        if np.ma.is_masked(image):  # transparent and opaque black are two regions
-            image = np.ma.filled(image.astype(np.int64) + 1, 0)
-        if axis == -1:
-            image = np.ravel_multi_index(
-                tuple(np.moveaxis(image, -1, 0)), [int(image.max()) + 1] * image.shape[-1]
-            )
-        if axis == "auto" and image.ndim == 3 and image.shape[-1] in (1, 3, 4):
-            raise ValueError(f"an array of shape {image.shape} is not (rows, cols) or (pages, rows, cols)")
-        return np.array([label_image(page, "it") for page in (image if image.ndim == 3 else [image])])
+def _pages(path: Path) -> list[np.ndarray]:
+    labels = load_labels(path)
+    return list(labels) if labels.ndim == 3 else [labels]

@@ -16,11 +16,12 @@ from ..image.pixels import read
 from ..parallel import each
 from ..partition.catalogue import parameters, segment
 from .folders import files_in, replacing
-from .images import LABELS, SUFFIXES, naming, open_image
+from .images import SUFFIXES, naming, open_image
+from .outputs import WRITERS
 
 FORMAT = 1
 RECORD = ".seglib.json"
-OURS = (LABELS, ".overlay.jpg", ".regions.csv", RECORD)
+OURS = (*WRITERS, RECORD)
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ def segment_files(
         name: options[name] for name in ("channel_axis", "value_range") if name in options
     }
     chosen = parameters(method, {name: value for name, value in options.items() if name not in reading})
-    if mask:
-        open_image(mask)  # a bad mask is one fault, not one for each image
+    if mask and not _read_mask(mask).any():
+        raise ValueError(f"{mask} hides every pixel; it must be other than black on the pixels to keep")
     job = Job(method, chosen, reading, mask and mask.absolute(), overwrite)
     tasks = _tasks(inputs, out.absolute())
     given = {source.resolve() for source, _ in tasks} | {mask and mask.resolve()}
@@ -100,9 +101,9 @@ def _segment_file(job: Job, source: Path, stem: Path) -> str:
             "--overwrite"
         )
 
-    from .outputs import WRITERS  # numba is not needed until there is work to do
-
     image, axis = open_image(source)
+    if axis == -1 and job.reading.get("channel_axis", -1) not in (-1, image.ndim - 1):
+        raise ValueError("the file says which axis holds its channels; leave --channel-axis out")
     reading: Any = {"channel_axis": axis, "mask": job.mask and _read_mask(job.mask)} | job.reading
     labels, pixels = segment(image, job.method, job.parameters, reading), read(image, **reading)
     stem.parent.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from .folders import files_in
 from .images import LABELS, SUFFIXES
 
 KINDS = SUFFIXES - {".jpg", ".jpeg", ".jfif"} | {".mat"}  # JPEG blurs labels, so those are photos
+CURVE = "precision_recall.png"
 
 
 class Case(NamedTuple):
@@ -26,23 +28,23 @@ class Case(NamedTuple):
 
 
 def pair_up(results: Path, truth: Path, out: Path, subset: bool = False) -> list[Case]:
-    """NAME's truths are the file NAME.*, or else those in the folder NAME/ or called NAME_anything.*"""
-    paths = files_in(results, KINDS, out)
+    """NAME's truths are the file NAME.*, or else NAME_1.*, NAME_2.* ... or those in the folder NAME/."""
+    found = _named(results, truth, out)
+    ours = {name for name, path in found if path.name.endswith(LABELS)}
     named: dict[str, Path] = {}
-    for path in [p for p in paths if p.name.endswith(LABELS)] or [
-        p for p in paths if p.name != "precision_recall.png"
-    ]:
-        name = _name(path, results)
-        if named.setdefault(name, path) != path:
+    for name, path in found:
+        is_source = name in ours and not path.name.endswith(LABELS)  # a photo beside its own result
+        if not is_source and named.setdefault(name, path) != path:
             raise ValueError(f"{named[name]} and {path} are both results for {name}; score them apart")
     if not named:
         raise ValueError(f"{results} holds no .mat files, label images or boundary maps")
-    files = [(_name(path, truth), path) for path in files_in(truth, KINDS, out)]
+    files = _named(truth, results, out)
     exact, truths, problems = {name for name, _ in files}, defaultdict(list), []
     for name, path in files:
-        stems = [name[: cut.start()] for cut in re.finditer(r"[/_.-]", name)]
-        owners = [stem for stem in stems if stem not in exact] + [name]
-        if owner := next((stem for stem in reversed(owners) if stem in named), None):
+        stems = [
+            stem for stem in (re.sub(r"[_-]\d+$", "", name), name.rpartition("/")[0]) if stem not in exact
+        ]
+        if owner := next((stem for stem in (name, *stems) if stem in named), None):
             truths[owner].append(path)
         elif not subset:
             problems.append(f"{path} has no result (--subset allows that)")
@@ -76,7 +78,7 @@ def write_scores(cases: list[Case], sweeps: list[Sweep], out: Path) -> None:
     from ..picture.plots import precision_recall
 
     tables = benchmark.tables(sweeps)
-    for stale in ("eval_cover", "eval_cover_th", "eval_cover_img", "eval_RI_VOI", "eval_RI_VOI_thr"):
+    for stale in benchmark.REGION_TABLES:
         (out / f"{stale}.txt").unlink(missing_ok=True)  # a boundary map has no region scores to replace these
     for name, rows in tables.items():
         np.savetxt(out / f"{name}.txt", np.atleast_2d(rows), "%10g")
@@ -86,12 +88,18 @@ def write_scores(cases: list[Case], sweeps: list[Sweep], out: Path) -> None:
         for case, sweep, (number, *best) in zip(cases, sweeps, tables["eval_bdry_img"]):
             text = "'" * (case.name[0] in "=+-@\t\r") + case.name  # or a spreadsheet would run it
             writer.writerow([int(number), text, *np.round([*best, sweep.pairwise[:, 2].max()], 6)])
-    precision_recall({"results": sweeps}).figure.savefig(out / "precision_recall.png", dpi=130)  # type: ignore[union-attr]
+    precision_recall({"results": sweeps}).figure.savefig(out / CURVE, dpi=130)  # type: ignore[union-attr]
 
 
-def _name(path: Path, folder: Path) -> str:
-    """`seglib segment` keeps the photo's own suffix in front of LABELS, so that goes too."""
-    return Path(path.relative_to(folder).as_posix().removesuffix(LABELS)).with_suffix("").as_posix()
+def _named(folder: Path, *skip: Path) -> list[tuple[str, Path]]:
+    """Each file with its name, less its suffix and the photo's own that `seglib segment` keeps before it."""
+    found = []
+    for path in files_in(folder, KINDS, *skip):
+        name = Path(path.relative_to(folder).as_posix().removesuffix(LABELS))
+        name = name.with_suffix("") if name.suffix.lower() in SUFFIXES | KINDS else name
+        if path.name != CURVE:  # macOS spells accents with other code points
+            found.append((unicodedata.normalize("NFC", name.as_posix()), path))
+    return found
 
 
 def _refuse(problems: list[str]) -> None:

@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
-def files_in(folder: Path, suffixes: Collection[str], skip: Path | None = None) -> list[Path]:
-    """The files of those kinds at any depth, less hidden ones and those in a subfolder `skip`."""
+def files_in(folder: Path, suffixes: Collection[str], *skip: Path) -> list[Path]:
+    """The files of those kinds at any depth, less hidden ones and those in the subfolders `skip`."""
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder")
-    found, skipped = [], skip.resolve() if skip else None
-    for place, folders, names in os.walk(folder):
+    found = []
+    for place, folders, names in os.walk(folder, followlinks=True):
+        here = Path(place)
+        barred = {path.resolve() for path in (*skip, here, *here.parents)}  # a link back up would never end
         folders[:] = [
-            f for f in folders if f[0] != "." and f != "__MACOSX" and Path(place, f).resolve() != skipped
+            f for f in folders if f[0] != "." and f != "__MACOSX" and (here / f).resolve() not in barred
         ]
-        found += [
-            Path(place, name) for name in names if name[0] != "." and Path(name).suffix.lower() in suffixes
-        ]
+        found += [here / name for name in names if name[0] != "." and Path(name).suffix.lower() in suffixes]
     return sorted(found)
 
 

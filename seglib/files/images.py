@@ -25,6 +25,7 @@ PLUGINS: dict[bytes, Any] = {
     **{b"P%c" % kind: PpmImagePlugin.PpmImageFile for kind in b"123456f"},
 }
 ORIENTATION = 0x0112
+YCBCR_JPEG = (6, 7)  # the TIFF colour model and compression that the decoder itself turns into RGB
 ChannelAxis = int | None | Literal["auto"]
 
 
@@ -79,15 +80,17 @@ def _read_with_pillow(image: Image.Image, file: BinaryIO, palette: bool) -> tupl
         raise ValueError("it is an animation; save its frames as a multi-page TIFF")
     layout = image.tile[0].args if image.tile else None  # type: ignore[attr-defined]
     file.seek(0)
-    # Pillow keeps only 8 bits of each colour channel.
+    # Pillow keeps only 8 bits of each colour channel, and rescales the values of a PNM.
     if image.format == "PNG" and ";16" in layout:  # type: ignore[operator]
         import imagecodecs
 
         array = np.atleast_3d(imagecodecs.png_decode(file.read()))
-    elif image.format == "PPM" and image.mode == "RGB" and isinstance(layout, tuple) and layout[-1] > 255:
+    elif image.format == "PPM" and (
+        image.mode == "I" or (isinstance(layout, tuple) and layout[-1] > 255 * palette)
+    ):
         import netpbmfile
 
-        array = (netpbmfile.imread(file) * (65535 / layout[-1])).round().astype(np.uint16)
+        array = np.atleast_3d(netpbmfile.imread(file))
     elif image.mode in ("I", "F") or (image.mode == "P" and not palette):
         array = np.atleast_3d(np.array(image))
     else:
@@ -111,7 +114,11 @@ def _read_tiff(file: BinaryIO, palette: bool) -> tuple[np.ndarray, ChannelAxis]:
         _check_size(len(series) * math.prod(shape) // channels, channels)
         array = np.stack([one.asarray() for one in series])
         orientation = page.tags.valueof(ORIENTATION, 1)
-        colours: Any = page.colormap if palette and page.photometric == tifffile.PHOTOMETRIC.PALETTE else None
+        colours: Any = (
+            page.colormap
+            if palette and page.bitspersample <= 8 and page.photometric == tifffile.PHOTOMETRIC.PALETTE
+            else None
+        )
     moved = [i + 1 for i, axis in enumerate(axes) if axis in "CS"]
     array = np.moveaxis(array, moved, range(-len(moved), 0))
     *stack, rows, cols = array.shape[: array.ndim - len(moved)]
@@ -129,7 +136,7 @@ def _read_tiff(file: BinaryIO, palette: bool) -> tuple[np.ndarray, ChannelAxis]:
     elif page.photometric == kind.SEPARATED:
         light = (white - array[..., :3]) * (1 - array[..., 3:4] / white)
         array = np.concatenate([light.round().astype(array.dtype), array[..., 4:]], -1)
-    elif page.photometric not in (kind.MINISBLACK, kind.MINISWHITE, kind.RGB, kind.PALETTE, kind.YCBCR):
+    elif page.photometric > kind.PALETTE and (page.photometric, page.compression) != YCBCR_JPEG:
         raise ValueError(f"its colour model is {page.photometric!r}; save it as RGB or grey")
     array, axis = _tidy(array, tuple(page.extrasamples)[-1:] in ((1,), (2,)), orientation)
     # tifffile writes a (rows, cols, bands) array as many narrow pages, unless it is told what the axes are.
@@ -146,7 +153,7 @@ def _tidy(array: np.ndarray, alpha: bool, orientation: int) -> tuple[np.ndarray,
     array = array[..., :-1] if alpha else array
     if array.shape[-1] == 3 and all(((array[..., c, None] == array[..., :1]) | hidden).all() for c in (1, 2)):
         array = array[..., :1]
-    array = np.ascontiguousarray(array)
+    array = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
     if hidden.any():
         array = np.ma.masked_array(array, hidden.repeat(array.shape[-1], -1))
     return (array[..., 0], None) if array.shape[-1] == 1 else (array, -1)

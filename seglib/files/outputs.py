@@ -7,7 +7,6 @@ import tifffile
 from PIL import Image
 
 from ..image.pixels import Pixels
-from ..jit import kernel
 from ..picture.views import paint, rgb_of
 from .images import LABELS
 
@@ -27,15 +26,27 @@ def write_overlay(path: Path, pixels: Pixels, labels: np.ndarray) -> None:
 
 
 def write_regions(path: Path, pixels: Pixels, labels: np.ndarray) -> None:
-    axes, count = ("plane", "row", "col")[-labels.ndim :], int(labels.max())
-    volume, data = labels.reshape(-1, *labels.shape[-2:]), pixels.data
-    area, centre, low, high = _geometry(volume, count + 1)
-    columns = {"label": np.arange(count + 1), "area": area}
-    for name, values in {"centroid": centre, "start": low, "stop": high + 1}.items():
-        columns |= {f"{name}_{axis}": column for axis, column in zip(axes, values.T[-len(axes) :])}
-    flat = labels.ravel().astype(np.intp)
-    for c, plane in enumerate(data):
-        columns[f"mean_{c}"] = np.bincount(flat, plane.ravel().astype(float)) / area.clip(1)
+    flat, axes = labels.ravel(), ("plane", "row", "col")[-labels.ndim :]
+    begins = np.append(True, flat[1:] != flat[:-1])
+    begins[:: labels.shape[-1]] = True
+    starts = np.flatnonzero(begins)  # runs along a row are far fewer than pixels
+    length, owner = np.diff(starts, append=len(flat)), flat[starts]
+    first, last = (np.unravel_index(at, labels.shape) for at in (starts, starts + length - 1))
+    area = np.bincount(owner, length).astype(int).clip(1)
+
+    def extreme(choose: np.ufunc, values: np.ndarray, initial: int) -> np.ndarray:
+        choose.at(result := np.full(len(area), initial), owner, values)
+        return result
+
+    columns = {"label": np.arange(len(area)), "area": area}
+    columns |= {
+        f"centroid_{axis}": np.bincount(owner, length * (a + b) / 2) / area
+        for axis, a, b in zip(axes, first, last)
+    }
+    columns |= {f"start_{axis}": extreme(np.minimum, a, len(flat)) for axis, a in zip(axes, first)}
+    columns |= {f"stop_{axis}": extreme(np.maximum, b, 0) + 1 for axis, b in zip(axes, last)}
+    for c, plane in enumerate(pixels.data):
+        columns[f"mean_{c}"] = np.bincount(owner, np.add.reduceat(plane.ravel(), starts, dtype=float)) / area
     formats = ["%d" if column.dtype.kind == "i" else "%.8g" for column in columns.values()]
     np.savetxt(
         path, np.column_stack(list(columns.values()))[1:], formats, ",", header=",".join(columns), comments=""
@@ -43,21 +54,3 @@ def write_regions(path: Path, pixels: Pixels, labels: np.ndarray) -> None:
 
 
 WRITERS = {LABELS: write_labels, ".overlay.jpg": write_overlay, ".regions.csv": write_regions}
-
-
-@kernel
-def _geometry(labels: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    area, sums = np.zeros(count, np.int64), np.zeros((count, 3))
-    low, high = np.full((count, 3), labels.size), np.zeros((count, 3), np.int64)
-    for z in range(labels.shape[0]):
-        for y in range(labels.shape[1]):
-            start = 0
-            for stop in range(1, labels.shape[2] + 1):
-                if stop == labels.shape[2] or labels[z, y, stop] != labels[z, y, start]:  # a run ends
-                    i = labels[z, y, start]
-                    area[i] += stop - start
-                    for axis, (first, last) in enumerate(((z, z), (y, y), (start, stop - 1))):
-                        sums[i, axis] += (stop - start) * (first + last) / 2
-                        low[i, axis], high[i, axis] = min(low[i, axis], first), max(high[i, axis], last)
-                    start = stop
-    return area, sums / area.reshape(-1, 1), low, high

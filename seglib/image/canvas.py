@@ -4,13 +4,13 @@ Filter widths and region sizes are then a fixed share of the picture, whatever c
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
 from ..jit import in_threads, kernel
-from .pixels import Pixels
+from .pixels import Pixels, Window
 
 AREA = 481 * 321
 XYZ = np.array(
@@ -20,7 +20,8 @@ XYZ = np.array(
 
 @dataclass(frozen=True)
 class Canvas:
-    pixels: Pixels  # the original
+    pixels: Pixels  # the part of the original that is covered: the bounding box of its mask
+    box: Window
     levels: np.ndarray  # (channels, rows, cols); a hidden pixel repeats the nearest visible one
     mask: np.ndarray | None
 
@@ -28,6 +29,15 @@ class Canvas:
     def of(cls, pixels: Pixels) -> "Canvas":
         if len(pixels.shape) != 2:
             raise ValueError(f"this method takes a 2-D image, not a volume of shape {pixels.shape}")
+        box: Window = (slice(0, None),) * 2
+        if pixels.mask is not None:
+            if not pixels.mask.any():
+                raise ValueError("the mask hides every pixel")
+            box = tuple(
+                slice(seen.min(), seen.max() + 1)
+                for seen in (np.flatnonzero(pixels.mask.any(a)) for a in (1, 0))
+            )
+            pixels = replace(pixels, data=pixels.data[(slice(None), *box)], mask=pixels.mask[box])
         zoom = max(math.sqrt(math.prod(pixels.shape) / AREA), 1)
         shape = tuple(min(max(round(n / zoom), 1), AREA) for n in pixels.shape)
         levels = np.array(
@@ -36,14 +46,12 @@ class Canvas:
             )
         )
         if pixels.mask is None:
-            return cls(pixels, levels, None)
+            return cls(pixels, box, levels, None)
         from scipy import ndimage
 
-        if not pixels.mask.any():
-            raise ValueError("the mask hides every pixel")
         cover = resize(pixels.mask, shape)
         rows, cols = ndimage.distance_transform_edt(cover == 0, return_distances=False, return_indices=True)
-        return cls(pixels, np.ascontiguousarray(levels[:, rows, cols] / cover[rows, cols]), cover > 0)
+        return cls(pixels, box, np.ascontiguousarray(levels[:, rows, cols] / cover[rows, cols]), cover > 0)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -84,6 +92,13 @@ class Canvas:
 
         in_threads(fill, range(0, len(large), 128))
         return large if self.pixels.mask is None else large * self.pixels.mask
+
+
+def placed(labels: np.ndarray, box: Window, shape: tuple[int, ...]) -> np.ndarray:
+    """The labels of one box within the whole image, which is 0 elsewhere."""
+    whole = np.zeros(shape, labels.dtype)
+    whole[box] = labels
+    return whole
 
 
 def resize(plane: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

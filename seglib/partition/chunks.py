@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from ..checks import whole
 from ..graph.affinity import Setting, Statistics, affinity, chunk_statistics
 from ..graph.regions import contacts, given_regions, renumber
-from ..image.canvas import AREA, Canvas
+from ..image.canvas import AREA, Canvas, placed
 from ..image.energy import orientation_energy, suppress
 from ..image.pixels import Reading, read
 from .methods import kruskal
@@ -55,7 +55,9 @@ class ChunkCut:
         weights = np.array([1, self.setting.colour, self.setting.colour], np.float32)[:, None, None]
         self.planes = self.canvas.lab() * weights if self.setting.colour else self.canvas.grey()
         self.chunks = (
-            self._merge() if chunks is None else given_regions(chunks, pixels.shape, pixels.mask, "chunks")
+            placed(self._merge(), self.canvas.box, pixels.shape)
+            if chunks is None
+            else given_regions(chunks, pixels.shape, pixels.mask, "chunks")
         )
 
     def _merge(self) -> np.ndarray:
@@ -75,7 +77,7 @@ class ChunkCut:
 
     @cached_property
     def statistics(self) -> Statistics:
-        return chunk_statistics(self.chunks, self.planes)
+        return chunk_statistics(self.chunks[self.canvas.box], self.planes)
 
     @cached_property
     def touching(self) -> np.ndarray:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..graph.borders import measure
 from ..graph.regions import contacts, given_regions
-from ..image.canvas import AREA, Canvas
+from ..image.canvas import AREA, Canvas, placed
 from ..image.cues import Cues
 from ..image.pixels import Reading, read
 from .cascade import fitted_models, strengths
@@ -58,12 +58,14 @@ def hierarchy(
         crest = np.maximum(relief.take(touch.first), relief.take(touch.second))
         return Hierarchy(atoms, touch, np.bincount(touch.pair, crest) / length, length)
     cues = Cues(canvas.lab())
-    atoms = find_atoms(canvas, cues) if atoms is None else atoms
-    touch = contacts(atoms)
-    if not len(touch.pairs):
-        return Hierarchy(atoms, touch, np.zeros(0), np.zeros(0))
-    borders = measure(atoms, touch, cues)
-    return Hierarchy(atoms, touch, strengths(borders, fitted_models()), borders.length)
+    atoms = find_atoms(canvas, cues) if atoms is None else atoms[canvas.box]
+    touch, strength, length = contacts(atoms), np.zeros(0), np.zeros(0, int)
+    if len(touch.pairs):
+        borders = measure(atoms, touch, cues)
+        strength, length = strengths(borders, fitted_models()), borders.length
+    if atoms.shape != pixels.shape:
+        touch = contacts(atoms := placed(atoms, canvas.box, pixels.shape))
+    return Hierarchy(atoms, touch, strength, length)
 
 
 def find_atoms(canvas: Canvas, cues: Cues) -> np.ndarray:

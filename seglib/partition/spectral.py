@@ -13,7 +13,7 @@ from ..graph.sparse import checked_matrix
 from .discretise import discretise
 
 MAX_SEGMENTS = 500
-SHIFT = 1e-5
+SHIFT = 1e-10
 
 
 class Spectrum(NamedTuple):
@@ -76,9 +76,12 @@ def normalized_cut(graph: Any, *, n_segments: int) -> np.ndarray:
         graph = nx.to_scipy_sparse_array(graph) if len(graph) else np.zeros((0, 0))
     W = checked_matrix(graph)
     W.data /= W.data.max(initial=1e-300)
-    W.data[W.data < 1e-200] = 0  # products of such weights would underflow
+    W = W.maximum(W.T)
+    # A link lost in the rounding of both its nodes' degrees only stalls the solver.
+    degree = W.sum(axis=1)
+    W.data[W.data < 1e-200 + 1e-13 * np.minimum(degree[W.tocoo().row], degree[W.indices])] = 0
     W.eliminate_zeros()
-    return spectrum(W.maximum(W.T), whole("n_segments", n_segments, 1)).cut(n_segments)
+    return spectrum(W, whole("n_segments", n_segments, 1)).cut(n_segments)
 
 
 def _eigenvectors(W: sparse.csr_array, degree: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

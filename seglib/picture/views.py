@@ -46,11 +46,12 @@ def render(
     labels = np.asarray(labels)
     if labels.dtype.kind not in "bui" or labels.min(initial=0) < 0:
         raise ValueError("labels must be booleans, or whole numbers of at least 0")
-    if labels.dtype != bool and np.asarray(image).dtype.kind == "f" and reading.get("mask") is None:
-        reading["mask"] = None if np.isfinite(image).all() else labels > 0  # NaN may lie under label 0
-    picture = as_rgb(image, **reading)
+    picture = as_rgb(np.ma.masked_invalid(image) if np.asarray(image).dtype.kind == "f" else image, **reading)
     if labels.shape != picture.shape[:-1]:
         raise ValueError(f"the labels have shape {labels.shape}, but the image has {picture.shape[:-1]}")
+    if labels.dtype != bool and np.asarray(image).dtype != np.uint8 and not labels.all():
+        reading["mask"] = labels > 0  # a no-data value under label 0 must not set the white level
+        picture = as_rgb(image, **reading)
     return paint(picture, labels, view)
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from .image import Sweep, f_measure, rates
 
+REGION_TABLES = ("eval_cover", "eval_cover_th", "eval_cover_img", "eval_RI_VOI", "eval_RI_VOI_thr")
+
 
 def best_f(thresholds: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Threshold, recall, precision and F where F peaks, on straight lines between the thresholds."""
@@ -38,16 +40,16 @@ def tables(sweeps: Sequence[Sweep]) -> dict[str, np.ndarray]:
     pooled, mean_rand, mean_variation = share @ covering, rand.mean(axis=0), variation.mean(axis=0)
     best, any_level = covering.argmax(axis=1), share @ np.array([one.best_covering for one in sweeps])
     most, reverse = covering.max(axis=1), reverse[numbers - 1, best]
-    return result | {
-        "eval_cover": np.r_[thresholds[pooled.argmax()], pooled.max(), share @ most, any_level],
-        "eval_cover_th": np.column_stack([thresholds, pooled]),
-        "eval_cover_img": np.column_stack([numbers, thresholds[best], most, reverse]),
-        "eval_RI_VOI": np.r_[
-            thresholds[mean_rand.argmax()], mean_rand.max(), rand.max(axis=1).mean(),
-            thresholds[mean_variation.argmin()], mean_variation.min(), variation.min(axis=1).mean(),
-        ],
-        "eval_RI_VOI_thr": np.column_stack([thresholds, mean_rand, mean_variation]),
-    }  # fmt: skip
+    rand_row = [thresholds[mean_rand.argmax()], mean_rand.max(), rand.max(axis=1).mean()]
+    variation_row = [thresholds[mean_variation.argmin()], mean_variation.min(), variation.min(axis=1).mean()]
+    regions = [
+        np.r_[thresholds[pooled.argmax()], pooled.max(), share @ most, any_level],
+        np.column_stack([thresholds, pooled]),
+        np.column_stack([numbers, thresholds[best], most, reverse]),
+        np.r_[rand_row, variation_row],
+        np.column_stack([thresholds, mean_rand, mean_variation]),
+    ]
+    return result | dict(zip(REGION_TABLES, regions))
 
 
 def summary(sweeps: Sequence[Sweep]) -> dict[str, float]:

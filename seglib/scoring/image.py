@@ -36,19 +36,22 @@ class Sweep(NamedTuple):
 
 
 class Truths:
-    """One image's annotations. Pixels labelled `ignore` count for nothing, nor does their outline."""
+    """One image's annotations. Pixels masked or labelled `ignore` count for nothing, nor their outline."""
 
     def __init__(self, truths: Any, ignore: int | None = None, boundaries: Sequence[np.ndarray] = ()) -> None:
         several = len(truths) == 0 or np.ndim(truths[0]) == 2
-        self.labels = [label_image(truth, "a truth") for truth in (truths if several else [truths])]
+        if isinstance(truths, np.ndarray) and truths.ndim == 3 and truths.shape[-1] in (3, 4):
+            raise ValueError("a truth must be a label image, not colours; read it with seglib.load_labels")
+        truths = list(truths) if several else [truths]
+        self.labels = [label_image(truth, "a truth") for truth in truths]
         if len(shapes := {truth.shape for truth in self.labels}) != 1:
             raise ValueError(
                 f"the truths must be one or more label images of one shape, not {sorted(shapes)}"
             )
         self.shape = shapes.pop()
-        self.known = [
-            np.ones(self.shape, bool) if ignore is None else truth != ignore for truth in self.labels
-        ]
+        self.known = [~np.ma.getmaskarray(truth) for truth in truths]
+        if ignore is not None:
+            self.known = [known & (truth != ignore) for known, truth in zip(self.known, self.labels)]
         if not all(known.any() for known in self.known):
             raise ValueError(f"a truth holds nothing but the ignored label {ignore}")
         self.judged = [known & ~boundary_map(known) for known in self.known]
@@ -63,7 +66,9 @@ class Truths:
 def label_image(labels: ArrayLike, what: str) -> np.ndarray:
     labels = np.asarray(labels)
     if labels.ndim != 2 or labels.size == 0:
-        raise ValueError(f"{what} must be a 2-D label image, not of shape {labels.shape}")
+        raise ValueError(
+            f"{what} must be a 2-D label image, not of shape {labels.shape}; see seglib.load_labels"
+        )
     if labels.dtype.kind not in "bui" and not (labels.dtype.kind == "f" and (labels == labels.round()).all()):
         raise ValueError(f"{what} must hold whole numbers, one for each region")
     return labels

@@ -130,3 +130,11 @@ def test_a_dask_cluster_does_the_same_work(cli, tmp_path):
         assert cluster.scheduler.n_tasks > 0
     cli("segment", "in", "--out", "near", *K)
     assert contents(tmp_path / "far") == contents(tmp_path / "near")
+
+
+def test_options_that_contradict_the_files_are_refused(cli, tmp_path):
+    save(tmp_path / "a.png")
+    save(tmp_path / "black.png", PHOTO * 0)
+    assert "hides every pixel" in cli("segment", "a.png", "--out", "out", *K, "--mask", "black.png").stderr
+    assert "--channel-axis" in cli("segment", "a.png", "--out", "out", *K, "--channel-axis", 0).stderr
+    assert not contents(tmp_path / "out")

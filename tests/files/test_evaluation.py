@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.io import savemat
 
 from seglib.course import samples
 from seglib.files import annotations, berkeley, evaluation
@@ -73,3 +74,20 @@ def test_faults_are_named_before_scoring(cli, tmp_path, files, message):
         save(tmp_path / f"{name}.png", array)
     done = cli("score", "results", "--truth", "truth", "--out", "out", "--jobs", 1)
     assert done.returncode == 1 and message in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_only_annotations_become_truths(tmp_path):
+    for name in ("res/caf\u00e9", "cafe\u0301_1", "cafe\u0301_img"):
+        save(tmp_path / f"{name}.png", TRUTH)
+    (case,) = evaluation.pair_up(tmp_path / "res", tmp_path, tmp_path / "out", subset=True)
+    assert [path.stem[-2:] for path in case.truths] == ["_1"]
+    with pytest.raises(ValueError, match="looks like a photo"):
+        annotations.read_truths([save(tmp_path / "photo.png", samples.photo("coffee"))])
+    savemat(tmp_path / "a.mat", {"groundTruth": TRUTH})
+    with pytest.raises(ValueError, match="a.mat: groundTruth must be"):
+        annotations.read_truths([tmp_path / "a.mat"])
+
+
+def test_transparency_leaves_the_other_labels_alone(tmp_path):
+    path = save(tmp_path / "a.png", np.dstack([TRUTH, np.uint8(TRUTH > 1) * 255]))
+    assert np.array_equal(annotations.load_labels(path), TRUTH * (TRUTH > 1))

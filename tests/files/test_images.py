@@ -102,6 +102,22 @@ def test_tiff_layouts(tmp_path):
         assert np.array_equal(load_image(path), expected) and open_image(path)[1] == axis
 
 
+def test_deep_values_are_the_stored_ones(tmp_path):
+    twelve = DEEP[..., 0] >> 4
+    (tmp_path / "a.pgm").write_bytes(b"P5 56 40 4095\n" + twelve.astype(">u2").tobytes())
+    tifffile.imwrite(tmp_path / "a.tif", twelve, colormap=np.tile(np.arange(65536, dtype="u2"), (3, 1)))
+    for name in ("a.pgm", "a.tif"):
+        np.testing.assert_array_equal(load_image(tmp_path / name), twelve, strict=True)
+
+
+def test_ycbcr_is_never_taken_for_rgb(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", RGB, compression="jpeg", compressionargs={"level": 100})
+    assert np.abs(load_image(tmp_path / "a.tif") - RGB.astype(float)).mean() < 4
+    Image.fromarray(RGB).convert("YCbCr").save(tmp_path / "a.tif")
+    with pytest.raises(ValueError, match="YCBCR"):
+        load_image(tmp_path / "a.tif")
+
+
 def test_npy_and_a_misleading_suffix(tmp_path):
     np.save(tmp_path / "a.npy", RGB / 7)
     Image.fromarray(RGB).save(tmp_path / "b.jpg", "PNG")

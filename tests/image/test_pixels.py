@@ -101,3 +101,10 @@ def test_volumes_and_clips(method):
         assert np.array_equal(labels == labels[5, 5, 5], ball)
     with pytest.raises(ValueError, match="channel_axis"):
         method(ball)
+
+
+@pytest.mark.parametrize("name", ["chunk_ncut", "hierarchy"])
+def test_a_small_mask_in_a_large_image_keeps_its_detail(name):
+    image, mask = np.zeros((900, 1200, 3), np.uint8), np.zeros((900, 1200), bool)
+    image[100:164, 50:130], mask[100:164, 50:130] = PHOTO, True
+    assert np.array_equal(METHODS[name](image, mask=mask)[mask], METHODS[name](PHOTO).ravel())

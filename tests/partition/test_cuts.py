@@ -138,3 +138,12 @@ def test_table_1_is_reached():
         for n in names
     ]
     assert np.mean([s.pairwise_f for s in scores]) >= 0.77 and np.mean([s.f for s in scores]) >= 0.82
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("width", [0.03, 0.1])
+def test_narrow_gaussian_affinities_do_not_stall_the_solver(seed, width):
+    points = np.random.default_rng(seed).normal(size=(400, 1, 2))
+    W = np.exp(-((points - points[:, 0]) ** 2).sum(axis=-1) / (2 * width**2))
+    labels = seglib.normalized_cut(W, n_segments=4)
+    assert labels.max() == 4 and W[labels[:, None] != labels].sum() < 1e-3

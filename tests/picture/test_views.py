@@ -23,3 +23,10 @@ def test_show_draws_the_rendering_and_names_a_mismatch():
     assert np.array_equal(seglib.show(IMAGE, LABELS).images[0].get_array(), render(IMAGE, LABELS))
     with pytest.raises(ValueError, match="shape"):
         seglib.show(IMAGE, LABELS.T)
+
+
+@pytest.mark.parametrize("no_data", [np.nan, -9999])
+def test_what_lies_under_label_0_does_not_spoil_the_picture(no_data):
+    image = np.where(LABELS == 1, no_data, IMAGE / 255)
+    assert render(image, LABELS - 1, "mean colour")[0, 2:, 0].tolist() == [90] * 3
+    assert render(image, LABELS == 2).shape == (2, 5, 3)

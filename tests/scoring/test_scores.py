@@ -62,6 +62,7 @@ def test_zero_is_a_region_unless_ignored():
     truth = np.where(HALVES, 1 + HALVES.T, 0)
     assert seglib.score(HALVES.T, truth).recall < 0.5
     ignoring = seglib.score(HALVES.T, truth, ignore=0)
+    assert seglib.score(HALVES.T, np.ma.masked_equal(truth, 0)) == ignoring
     assert (ignoring.f, ignoring.covering, ignoring.variation_of_information) == (1, 1, 0)
 
 
