@@ -95,7 +95,8 @@ def _read_with_pillow(image: Image.Image, file: BinaryIO, palette: bool) -> tupl
         array = np.atleast_3d(np.array(image))
     else:
         mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-        array = np.atleast_3d(np.array(image.convert(mode + "A" * image.has_transparency_data)))
+        mode += "A" * image.has_transparency_data
+        array = np.atleast_3d(np.array(image if image.mode == mode else image.convert(mode)))
     return _tidy(array, array.shape[-1] in (2, 4), image.getexif().get(ORIENTATION, 1))
 
 
@@ -149,11 +150,18 @@ def _tidy(array: np.ndarray, alpha: bool, orientation: int) -> tuple[np.ndarray,
         array = array.swapaxes(-3, -2)
     flips = {2: (-2,), 3: (-3, -2), 4: (-3,), 6: (-2,), 7: (-3, -2), 8: (-3,)}
     array = np.flip(array, flips.get(orientation, ()))
-    hidden = array[..., -1:] == 0 if alpha else np.zeros(1, bool)
+    hidden = array[..., -1:] == 0 if alpha else np.zeros((1,) * array.ndim, bool)
     array = array[..., :-1] if alpha else array
-    if array.shape[-1] == 3 and all(((array[..., c, None] == array[..., :1]) | hidden).all() for c in (1, 2)):
+    # A few rows settle it for nearly every colour photo.
+    if array.shape[-1] == 3 and all(_is_grey(array[rows], hidden[rows]) for rows in (np.s_[::97], np.s_[:])):
         array = array[..., :1]
     array = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
     if hidden.any():
         array = np.ma.masked_array(array, hidden.repeat(array.shape[-1], -1))
     return (array[..., 0], None) if array.shape[-1] == 1 else (array, -1)
+
+
+def _is_grey(array: np.ndarray, hidden: np.ndarray) -> bool:
+    return bool(
+        (((array[..., 0] == array[..., 1]) & (array[..., 0] == array[..., 2])) | hidden[..., 0]).all()
+    )
