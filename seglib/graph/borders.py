@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..image.canvas import nearest
-from ..image.cues import EDGES, HISTOGRAMS, Cues
+from ..image.cues import BINS, EDGES, HISTOGRAMS, Cues
 from ..image.energy import ANGLES
 from .regions import Contacts, distinct_pairs
 
@@ -83,15 +83,14 @@ def features(borders: Borders) -> dict[str, np.ndarray]:
     """Blocks with a row for each pair: the mean cues on its border, and how its two regions compare."""
     (a, b), length, area = borders.pairs.T, borders.length, borders.within[:, 0]
     along, mean = borders.along[:, 1:] / length[:, None], borders.within[:, 1:] / area[:, None]
-    bins = EDGES[HISTOGRAMS]
-    root = np.hstack([np.sqrt(mean[:, :bins]), mean[:, bins:]])
+    root = np.hstack([np.sqrt(mean[:, :BINS]), mean[:, BINS:]])
     unlike = np.sqrt(np.add.reduceat((root[a] - root[b]) ** 2, EDGES[:-1], axis=1))
-    around = sums(a, borders.along[:, :3], len(area)) + sums(b, borders.along[:, :3], len(area))
+    around = sums(a, borders.along[:, :2], len(area)) + sums(b, borders.along[:, :2], len(area))
     perimeter = around[:, 0].clip(1e-6)
-    spread = np.add.reduceat(mean[:, :bins] ** 2, EDGES[:HISTOGRAMS], axis=1)
+    spread = np.add.reduceat(mean[:, :BINS] ** 2, EDGES[:HISTOGRAMS], axis=1)
     rarity = 1 - root[:, : EDGES[3]] @ np.sqrt(area @ mean[:, : EDGES[3]] / area.sum()) / 3
     each = np.column_stack(
-        [area, perimeter / np.sqrt(area), around[:, 1] / perimeter, mean[:, bins:], spread, rarity]
+        [area, perimeter / np.sqrt(area), around[:, 1] / perimeter, mean[:, BINS:], spread, rarity]
     )
     shares = np.sort(length[:, None] / perimeter[borders.pairs], axis=1)
     fine = along[:, :FINE]

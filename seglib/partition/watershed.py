@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..graph.grid import layout
 from ..graph.model import Grid
 from .merging import Forest, absorb_small, merge_sorted, number
 
@@ -22,7 +23,7 @@ def basins(
         if colour is not None:
             height *= ((colour[here] - colour[there]) ** 2).sum(axis=0) ** 0.125
         weights[..., j][here] = height if mask is None else np.where(mask[here] & mask[there], height, np.inf)
-    offsets = (int(relief.shape[1] > 1), relief.shape[1] * (len(relief) > 1))
+    _, offsets = layout(relief.shape, 4)
     graph = Grid(weights.reshape(-1).view(np.uint32), offsets, np.array(offsets))
     forest = Forest.singletons(relief.size)
     merge_sorted(graph, np.flatnonzero(graph.rank == 0), 0.0, forest)  # level ground is one basin
