@@ -4,13 +4,13 @@ SYNC := .uv/bin/uv sync --frozen --inexact --compile-bytecode --python $(PYTHON)
 
 .PHONY: reproduce test lab dev lint figures
 
-reproduce: .venv/.test
+reproduce: .venv/.run
 	$(BIN)/seglib reproduce
 
 test: .venv/.test
 	$(BIN)/pytest -n 2 -m "not browser and not slow"
 
-lab: .venv/.test
+lab: .venv/.run
 	$(BIN)/jupyter lab notebooks
 
 dev: .venv/.dev
@@ -23,9 +23,11 @@ lint: .venv/.dev
 figures: .venv/.dev
 	$(BIN)/seglib reproduce --profile full --out build/full --publish figures
 
-# One stamp file for each dependency group.
-.venv/.test .venv/.dev: .venv/.%: pyproject.toml uv.lock | .uv/bin/uv
-	$(SYNC) --no-default-groups --group $*
+# One stamp file for seglib's own dependencies, and one for each group that adds to them.
+.venv/.test: GROUP := --group test
+.venv/.dev: GROUP := --group dev
+.venv/.run .venv/.test .venv/.dev: pyproject.toml uv.lock | .uv/bin/uv
+	$(SYNC) --no-default-groups $(GROUP)
 	touch $@
 
 .uv/bin/uv:

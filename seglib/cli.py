@@ -4,18 +4,19 @@ import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 from click import Choice, FloatRange, IntRange, argument, option
 
-from .partition.catalogue import DEFAULTS
+from . import __version__, defaults
+from .methods import METHODS
 
 PATH, FOLDER = click.Path(path_type=Path), click.Path(file_okay=False, path_type=Path)
 AXES = {"none": None} | {str(axis): axis for axis in range(-4, 4)}
 
 
 @click.group(context_settings={"max_content_width": 110, "show_default": True})
+@click.version_option(__version__, prog_name="seglib")
 def app() -> None:
     """Graph-based image segmentation."""
 
@@ -28,16 +29,28 @@ def workers(command: Callable[..., None]) -> Callable[..., None]:
 @app.command()
 @argument("inputs", nargs=-1, required=True, type=PATH, metavar="INPUT...")
 @option("--out", required=True, type=FOLDER, help="Folder for the results.")
+@option("--method", type=Choice(list(METHODS)), default="hierarchy", help="A volume needs kruskal or a prim.")
 @option(
-    "--method", type=Choice(list(DEFAULTS)), default="hierarchy", help="A volume needs kruskal or a prim."
+    "--level",
+    type=FloatRange(0, 1),
+    help=f"hierarchy: higher gives fewer regions. Default: {defaults.LEVEL}.",
 )
-@option("--level", type=FloatRange(0, 1), help="hierarchy: higher gives fewer regions. Default: 0.35.")
 @option(
-    "--n-segments", type=IntRange(1), help="hierarchy, chunk_ncut: how many regions. chunk_ncut's default: 8."
+    "--n-segments",
+    type=IntRange(1),
+    help=f"hierarchy, chunk_ncut: how many regions. chunk_ncut's default: {defaults.N_SEGMENTS}.",
 )
-@option("--scale", type=FloatRange(0), help="kruskal, prim: higher gives fewer regions. Default: 300.")
-@option("--sigma", type=FloatRange(0), help="kruskal, prim: blur, in pixels. Default: 0.8.")
-@option("--min-size", type=IntRange(0), help="kruskal, prim: least pixels in a region. Default: 20.")
+@option(
+    "--scale",
+    type=FloatRange(0),
+    help=f"kruskal, prim: higher gives fewer regions. Default: {defaults.SCALE:g}.",
+)
+@option("--sigma", type=FloatRange(0), help=f"kruskal, prim: blur, in pixels. Default: {defaults.SIGMA}.")
+@option(
+    "--min-size",
+    type=IntRange(0),
+    help=f"kruskal, prim: least pixels in a region. Default: {defaults.MIN_SIZE}.",
+)
 @option("--connectivity", type=int, help="kruskal, prim: 4 or 8 neighbours; in a volume, 6 or 26.")
 @option("--setting", type=Choice(["default", "paper"]), help="chunk_ncut: which parameters.")
 @option("--mask", type=PATH, help="An image that is 0 on the pixels to leave out.")
@@ -58,26 +71,26 @@ def segment(
     overwrite: bool,
     jobs: int,
     scheduler: str | None,
-    **given: Any,
+    **given: object,
 ) -> None:
     """Segment image files or folders.
 
     Writes labels, an overlay, a table of regions and a record for each image. A rerun skips what is done.
     """
-    from .files.batch import segment_files
+    from .files.segment_folder import segment_files
 
-    options = {
-        name: AXES[value] if name == "channel_axis" else value
-        for name, value in given.items()
-        if value is not None
-    }
-    tally = dict.fromkeys(["segmented", "already done", "failed"], 0)
-    for outcome in segment_files(
+    options = {name: value for name, value in given.items() if value is not None}
+    if "channel_axis" in options:
+        options["channel_axis"] = AXES[str(options["channel_axis"])]
+    outcomes = segment_files(
         inputs, out, method, options, mask=mask, overwrite=overwrite, jobs=jobs, scheduler=scheduler
-    ):
+    )
+    tally = {"segmented": 0, "already done": 0, "failed": 0}
+    for outcome in outcomes:
         if isinstance(outcome, ValueError):
             complain(outcome)
-        tally[outcome if isinstance(outcome, str) else "failed"] += 1
+            outcome = "failed"
+        tally[outcome] += 1
     print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
     sys.exit(1 if tally["failed"] else 0)
 
@@ -87,24 +100,39 @@ def segment(
 @option("--truth", required=True, type=FOLDER, help="Folder of Berkeley .mat files or label images.")
 @option("--out", required=True, type=FOLDER, help="Folder for the eval_*.txt files and the curve.")
 @option(
-    "--thresholds", type=IntRange(1, 9999), default=99, help="How many levels of a boundary map to score."
+    "--thresholds",
+    type=IntRange(1, 9999),
+    default=defaults.THRESHOLDS,
+    help="How many levels of a boundary map to score.",
 )
 @option("--kind", type=Choice(["labels", "strength"]), help="What the image files in RESULTS hold.")
 @option("--ignore", type=int, help="A truth label that means unlabelled, such as 0.")
 @option("--subset", is_flag=True, help="Allow truths that have no result.")
 @workers
-def score(results: Path, truth: Path, out: Path, subset: bool, **options: Any) -> None:
+def score(
+    results: Path,
+    truth: Path,
+    out: Path,
+    subset: bool,
+    thresholds: int,
+    kind: str | None,
+    ignore: int | None,
+    jobs: int,
+    scheduler: str | None,
+) -> None:
     """Score a folder as Berkeley's benchmark does.
 
     RESULTS holds ucm2 or segs .mat files, label images, or boundary-strength images.
     """
-    from .files import evaluation
-    from .scoring.benchmark import summary
+    from .files.pairing import pair_up
+    from .files.score_folder import score_cases
+    from .files.score_outputs import write_scores
+    from .scoring.dataset import summary
 
-    cases = evaluation.pair_up(results.absolute(), truth.absolute(), out, subset)
+    cases = pair_up(results.absolute(), truth.absolute(), out, subset)
     out.mkdir(parents=True, exist_ok=True)
-    sweeps = evaluation.score_cases(cases, **options)
-    evaluation.write_scores(cases, sweeps, out)
+    sweeps = score_cases(cases, thresholds, kind, ignore, jobs, scheduler)
+    write_scores(cases, sweeps, out)
     print(f"{'images':<25}{len(cases):>6}")
     for name, value in summary(sweeps).items():
         print(f"{name:<25}{value:>6.3f}")
@@ -123,8 +151,8 @@ def reproduce(
 
     NOTEBOOKS are numbers such as 03, names, or paths. The default is all of them.
     """
-    from .course import report, results, run
     from .files import berkeley
+    from .reproduce import report, results, run
 
     chosen = run.choose(notebooks)
     settings = run.parameters(chosen, profile, parameter)
@@ -158,7 +186,7 @@ def fetch() -> None:
 @argument("folder", type=FOLDER, metavar="DIR")
 def notebooks(folder: Path) -> None:
     """Copy the course into DIR, keeping any notebook already there."""
-    from .course.results import copy_course
+    from .reproduce.run import copy_course
 
     for path in copy_course(folder):
         print("Kept your", path)

@@ -3,21 +3,43 @@
 import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
-T = TypeVar("T")
+from .fingerprint import fingerprint
 
-kernel: Callable[[Callable[..., Any]], Any] = numba.njit(cache=True, nogil=True, error_model="numpy")
-# A loop that allocates nothing can do without reference counts, which cost more than its own work.
-loop: Callable[[Callable[..., Any]], Any] = numba.njit(
-    cache=True, nogil=True, error_model="numpy", _nrt=False
-)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., object])
+
+SOURCE = fingerprint()[:12]
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    # numba's cache notices an edit only in a kernel's own file, and would miss a constant or a callee from
+    # another. It files the code under this name, so the name carries a hash of every file that might matter.
+    function.__qualname__ += f"_{SOURCE}"
+    return numba.njit(function, cache=True, nogil=True, error_model="numpy", **options)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the result on disk."""
+    return _compiled(function)
+
+
+def loop(function: Function) -> Function:
+    """A kernel that allocates nothing. It does without reference counts, which cost more than its work."""
+    return _compiled(function, _nrt=False)
+
+
+def helper(function: Function) -> Function:
+    """A plain function that is also compiled into any kernel that calls it."""
+    return register_jitable(_nrt=False, forceinline=True)(function)
 
 
 class _CompileNotice(event.Listener):
@@ -25,19 +47,19 @@ class _CompileNotice(event.Listener):
 
     said = False
 
-    def on_start(self, compiling: Any) -> None:
+    def on_start(self, compiling: event.Event) -> None:
         if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("seglib."):
             self.said = True
             logging.getLogger("seglib").warning("seglib is compiling its kernels. Later runs reuse them.")
 
-    def on_end(self, compiling: Any) -> None:
+    def on_end(self, compiling: event.Event) -> None:
         pass
 
 
 event.register("numba:compile", _CompileNotice())
 
 
-def in_threads(function: Callable[..., T], items: Iterable[Any]) -> list[T]:
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map over at most NUMBA_NUM_THREADS threads.
 
     numba's own parallel loops are unsafe either after a fork or when entered from two threads.
@@ -51,10 +73,12 @@ def in_threads(function: Callable[..., T], items: Iterable[Any]) -> list[T]:
 
 
 @intrinsic
-def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def prefetch(typing_context: object, array: numba.types.Array, index: numba.types.Integer) -> tuple:
     """Ask the processor to start loading `array.flat[index]`. An index out of range is harmless."""
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    def generate(
+        context: numba.core.base.BaseContext, builder: ir.IRBuilder, signature: object, args: tuple
+    ) -> None:
         data = context.make_array(array)(context, builder, args[0]).data
         address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])

@@ -1,35 +1,83 @@
-"""The methods by name, for the command line, the explorers and the notebooks."""
+"""The one registry of methods and their defaults, for the command line, the explorers and the notebooks.
 
-import importlib
-from typing import Any
+A method's code loads only when it is run, so that `--help` and a finished batch are instant.
+"""
 
-_PAPER_1 = {"scale": 300.0, "sigma": 0.8, "min_size": 20, "connectivity": None}
-# Written out, so that a finished batch can be recognised without importing the methods. A test compares.
-DEFAULTS: dict[str, dict[str, Any]] = {
-    "hierarchy": {"level": 0.35, "n_segments": None},
-    "kruskal": _PAPER_1,
-    "prim2": _PAPER_1,
-    "prim1": _PAPER_1,
-    "chunk_ncut": {"n_segments": 8, "setting": "default"},
+import pkgutil
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import defaults
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike
+
+Options = Mapping[str, object]
+
+
+class Method(NamedTuple):
+    code: str  # where its function lives
+    defaults: Options
+    detail: str  # the option that sets how fine the result is
+    makes_tree: bool = False  # then the options are those of the tree's `cut`
+
+    @property
+    def function(self) -> Callable:
+        return pkgutil.resolve_name(self.code)
+
+    def segment(
+        self, image: "ArrayLike", options: Options | None = None, reading: Options | None = None
+    ) -> "np.ndarray":
+        """`options` are from `all_options`. `reading` may hold mask, channel_axis and value_range."""
+        options = options or self.defaults
+        reading = reading or {}
+        if self.makes_tree:
+            return self.function(image, **reading).cut(**options)
+        return self.function(image, **options, **reading)
+
+
+_PAPER_1 = {
+    "scale": defaults.SCALE,
+    "sigma": defaults.SIGMA,
+    "min_size": defaults.MIN_SIZE,
+    "connectivity": None,
+}
+METHODS = {
+    "hierarchy": Method(
+        "seglib.partition.hierarchy.stages:hierarchy",
+        {"level": defaults.LEVEL, "n_segments": None},
+        detail="n_segments",
+        makes_tree=True,
+    ),
+    "kruskal": Method("seglib.partition.spanning.calls:kruskal", _PAPER_1, detail="scale"),
+    "prim2": Method("seglib.partition.spanning.calls:prim2", _PAPER_1, detail="scale"),
+    "prim1": Method("seglib.partition.spanning.calls:prim1", _PAPER_1, detail="scale"),
+    "chunk_ncut": Method(
+        "seglib.partition.ncut.chunk_cut:chunk_ncut",
+        {"n_segments": defaults.N_SEGMENTS, "setting": "default"},
+        detail="n_segments",
+    ),
 }
 
 
-def parameters(method: str, given: dict[str, Any]) -> dict[str, Any]:
-    """All of a method's parameters, with defaults for those not given."""
-    if method not in DEFAULTS:
-        raise ValueError(f"method must be one of {', '.join(DEFAULTS)}, not {method!r}")
-    for name in given.keys() - DEFAULTS[method].keys():
-        takers = " or ".join(other for other in DEFAULTS if name in DEFAULTS[other])
-        raise ValueError(
-            f"{name} is not an option of {method}" + f"; it needs the method {takers}" * bool(takers)
-        )
-    if given.keys() >= {"level", "n_segments"}:
-        raise ValueError("give either level or n_segments, not both")
-    return DEFAULTS[method] | ({"level": None} if method == "hierarchy" and given else {}) | given
+def named(name: str) -> Method:
+    if name not in METHODS:
+        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {name!r}")
+    return METHODS[name]
 
 
-def segment(image: Any, method: str, chosen: dict[str, Any], reading: dict[str, Any]) -> Any:
-    function = getattr(importlib.import_module("seglib"), method)
-    if method == "hierarchy":
-        return function(image, **reading).cut(**chosen)
-    return function(image, **chosen, **reading)
+def all_options(name: str, given: Options) -> dict[str, object]:
+    """A method's options, with defaults for those not given."""
+    method = named(name)
+    for option in given:
+        if option not in method.defaults:
+            takers = " or ".join(other for other in METHODS if option in METHODS[other].defaults)
+            remedy = f"; it needs the method {takers}" if takers else ""
+            raise ValueError(f"{option} is not an option of {name}{remedy}")
+    options = {**method.defaults, **given}
+    if method.makes_tree and "n_segments" in given:
+        if "level" in given:
+            raise ValueError("give either level or n_segments, not both")
+        options["level"] = None
+    return options

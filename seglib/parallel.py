@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from typing import TypeVar
 
-T = TypeVar("T")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def each(
-    function: Callable[[Any], T],
-    items: Sequence[Any],
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
     *,
     jobs: int = -1,
     scheduler: str | None = None,
     progress: str | None = None,
-) -> Iterator[T]:
+) -> Iterator[Result]:
     """Map in order, on `jobs` cores (-1 is all). `progress` is the label of a progress bar."""
     if len(items) <= 1 and not scheduler:  # one photo should not pay for joblib's import
         yield from map(function, items)

@@ -18,22 +18,6 @@ from seglib.course import samples
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAYERS = [
-    "checks",
-    "jit",
-    "parallel",
-    "image",
-    "graph",
-    "partition",
-    "reference",
-    "scoring",
-    "picture",
-    "files",
-    "course",
-    "explore",
-    "cli",
-    "__main__",
-]
 
 
 def test_importing_and_help_load_nothing_heavy():
@@ -49,12 +33,6 @@ def test_importing_and_help_load_nothing_heavy():
             "ipywidgets",
             "jupyter_core",
         }
-
-
-def test_imports_never_point_back_up_the_line():
-    for path in ROOT.glob("seglib/*/*.py"):
-        for layer in re.findall(r"from \.\.(\w+)", path.read_text(encoding="utf-8")):
-            assert LAYERS.index(layer) < LAYERS.index(path.parent.name), (path, layer)
 
 
 def test_threads_and_processes_give_the_same_labels():

@@ -1,4 +1,4 @@
-"""What the notebooks share, and what runs them and writes the report."""
+"""What the notebooks call: `notes` to show results, `samples`, `timing` and `sweeps`."""
 
 from pathlib import Path
 

@@ -2,18 +2,22 @@
 
 import base64
 import html
-import inspect
 import io
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import Markdown, display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from PIL import Image
 
 from ..picture.plots import STYLE
 from . import HOME
+from .listing import source_lines
+
+Answer = TypeVar("Answer")
 
 VERDICTS = ("reproduced", "differs", "refuted", "substitute data", "not run")
 
@@ -36,22 +40,26 @@ def say(text: str) -> None:
     display(Markdown(text))
 
 
-def source(*functions: Any) -> None:
+def source(*functions: Callable) -> None:
     """Show the library's real code."""
-    say("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")
+    listings = ["".join(source_lines(function).values()) for function in functions]
+    say("```python\n" + "\n\n".join(listings) + "```")
 
 
-def figure(drawn: Any, name: str, caption: str, *, alt: str, publish: bool = True) -> None:
+def figure(drawn: Figure | Axes, name: str, caption: str, *, alt: str, publish: bool = True) -> None:
     """Show a figure, or the one that holds some axes. One with Berkeley's pixels must not be published."""
     png = io.BytesIO()
-    drawn.figure.savefig(png, format="png", dpi=100)
-    plt.close(drawn.figure)
+    whole = drawn.get_figure(root=True)
+    assert whole is not None
+    whole.savefig(png, format="png", dpi=100)
+    plt.close(whole)
     _picture("image/png", png, name, caption, alt, publish)
 
 
 def animation(frames: list[Image.Image], name: str, caption: str, *, alt: str) -> None:
     """Show pictures in turn, pausing on the last."""
-    gif, pauses = io.BytesIO(), [120] * (len(frames) - 1) + [2500]
+    gif = io.BytesIO()
+    pauses = [120] * (len(frames) - 1) + [2500]  # milliseconds
     frames[0].save(gif, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
     _picture("image/gif", gif, name, caption, alt, True)
 
@@ -83,10 +91,10 @@ def claim(name: str, got: str, verdict: str) -> None:
     )
 
 
-def check(answer: Any) -> Callable[[Callable[[Any], None]], None]:
+def check(answer: Answer) -> Callable[[Callable[[Answer], None]], None]:
     """Decorate an exercise's test, whose assertions say what is wrong. It runs at once and never raises."""
 
-    def run(test: Callable[[Any], None]) -> None:
+    def run(test: Callable[[Answer], None]) -> None:
         try:
             if answer is ...:
                 raise NotImplementedError
@@ -110,8 +118,5 @@ def published_scoreboard() -> None:
             f"| [{c.item}]({c.notebook}.ipynb) | {c.printed} | {c.got} | **{c.verdict}** |"
             for c in claims.itertuples()
         ]
-        say(
-            "\n".join(
-                [f"### {paper}", "| Item | The paper prints | We get | Verdict |", "|:-|:-|:-|:-|", *lines]
-            )
-        )
+        head = [f"### {paper}", "| Item | The paper prints | We get | Verdict |", "|:-|:-|:-|:-|"]
+        say("\n".join(head + lines))

@@ -22,15 +22,6 @@ def tiled(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     return np.pad(image, extra + [(0, 0)] * (image.ndim - 2), "symmetric")
 
 
-def three_regions(seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """Paper 1's Figure 3(a) rebuilt, and its truth: a ramp, a flat half, and a noisy rectangle in that."""
-    truth = np.ones((438, 448), np.int32)
-    truth[:, 224:], truth[130:310, 280:392] = 2, 3
-    ramp = np.arange(448) * 255 / 223
-    noise = np.random.default_rng(seed).uniform(0, 255, truth.shape)
-    return np.choose(truth - 1, [ramp, 128, noise]).round().astype(np.uint8), truth
-
-
 def scene(
     seed: int = 0, shape: tuple[int, int] = (161, 241), count: int = 7
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -53,22 +44,3 @@ def six_nodes() -> nx.Graph:
     weights = {"ab": 1, "ad": 2, "de": 3, "be": 4, "bc": 9, "ef": 7, "cf": 2.5}
     G.add_weighted_edges_from((edge[0], edge[1], w) for edge, w in weights.items())
     return G
-
-
-def unusual(shape: tuple[int, int], seed: int = 0) -> dict[str, np.ndarray]:
-    """A photo, and kinds of image that no method was tuned for."""
-    rows, cols = np.ogrid[: shape[0], : shape[1]]
-    rng, picture = np.random.default_rng(seed), photo("chelsea", shape)
-    outside = np.hypot(rows / shape[0] - 0.5, cols / shape[1] - 0.5) > 0.45
-    return {
-        "photo": picture,
-        "flat areas": np.array([[200, 30, 30], [30, 200, 90], [240, 240, 240]], np.uint8)[
-            (3 * rows // shape[0] + 4 * cols // shape[1]) % 3
-        ],
-        "noise": rng.integers(0, 256, (*shape, 3), dtype=np.uint8),
-        "ramp": (200 * cols / shape[1] + 55 * rows / shape[0]).astype(np.uint8),
-        "text": photo("page", shape),
-        "16-bit grey": photo("camera", shape).astype(np.uint16) * 256
-        + rng.integers(0, 256, shape, dtype=np.uint16),
-        "masked": np.ma.masked_array(picture, np.dstack([outside] * 3)),
-    }

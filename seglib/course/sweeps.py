@@ -1,29 +1,54 @@
 """Scoring a method on many images, so that an interrupted sweep resumes."""
 
-import hashlib
 import importlib.metadata
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import joblib
 import numpy as np
 import pooch
 
 from ..files import berkeley
+from ..fingerprint import ALGORITHMS, fingerprint
 from ..parallel import each
-from ..scoring.image import Truths
+from ..scoring.dataset import summary
+from ..scoring.thresholds import sweep_labels
+from ..scoring.truths import Truths
 from . import samples
 
-OURS = ("image", "graph", "partition", "scoring")
+__all__ = [
+    "ALGORITHMS",
+    "SCORER",
+    "case",
+    "case_names",
+    "describe",
+    "each",
+    "resumable",
+    "summary",
+    "sweep_labels",
+]
+
+Result = TypeVar("Result")
+SCORER = ("scoring", "graph")  # all of our code that a peer's scores depend on
+LIBRARIES = ("numpy", "scipy", "scikit-image", "opencv-contrib-python-headless")
+SCENES = 20  # stand in for a whole split
+FIRST_TRAIN_SCENE = 1000  # so that no scene is in both splits
 
 
 def case_names(split: str, count: int | None) -> list[str]:
     """`count` evenly spread photos of a split, or None for all. Without the set, generated scenes."""
     if names := berkeley.names(split):
-        return names[:: max(len(names) // (count or len(names)), 1)][:count]
-    return [f"scene {i + 1000 * (split == 'train')}" for i in range(count or 20)]
+        step = len(names) // count if count else 1
+        return names[:: max(step, 1)][:count]
+    first = FIRST_TRAIN_SCENE if split == "train" else 0
+    return [f"scene {first + i}" for i in range(count or SCENES)]
+
+
+def describe(names: Sequence[str], split: str) -> str:
+    """As in "25 val photos", for a caption."""
+    kind = f"{split} photo" if berkeley.names(split) else "generated scene"
+    return f"1 {kind}" if len(names) == 1 else f"{len(names)} {kind}s"
 
 
 def case(name: str) -> tuple[np.ndarray, Truths]:
@@ -34,27 +59,27 @@ def case(name: str) -> tuple[np.ndarray, Truths]:
 
 
 def resumable(
-    measure: Callable[[str], Any], names: Sequence[str], key: Any, code: Sequence[str] = OURS, **workers: Any
-) -> list[Any]:
-    """`measure(name)` for each case, cached on `key`, library versions and seglib's `code` folders."""
-    digest = hashlib.sha256()
-    for folder in code:
-        for path in sorted((Path(__file__).parent.parent / folder).glob("*.*")):
-            digest.update(path.read_bytes())
-    libraries = ("numpy", "scipy", "scikit-image", "opencv-contrib-python-headless")
-    versions = sorted(
-        f"{d.name} {d.version}" for d in importlib.metadata.distributions() if d.name in libraries
-    )
-    return list(each(partial(_kept, measure, (key, digest.hexdigest(), versions)), names, **workers))
+    measure: Callable[[str], Result],
+    names: Sequence[str],
+    key: object,
+    code: tuple[str, ...] = ALGORITHMS,
+    *,
+    jobs: int = -1,
+    scheduler: str | None = None,
+) -> list[Result]:
+    """`measure(name)` for each case, cached on `key`, the case, library versions and seglib's `code`."""
+    installed = importlib.metadata.distributions()
+    versions = sorted(f"{one.name} {one.version}" for one in installed if one.name in LIBRARIES)
+    whole_key = (key, fingerprint(code, (".py", ".npz")), versions)
+    return list(each(partial(_kept, measure, whole_key), names, jobs=jobs, scheduler=scheduler))
 
 
-def _kept(measure: Callable[[str], Any], key: Any, name: str) -> Any:
+def _kept(measure: Callable[[str], Result], key: object, name: str) -> Result:
     image, truths = case(name)
     memory = joblib.Memory(pooch.os_cache("seglib") / "sweeps", verbose=0)
-    return memory.cache(_call, ignore=["call"])(
-        joblib.hash((key, image, truths.labels)), partial(measure, name)
-    )
+    cached = memory.cache(_call, ignore=["call"])
+    return cached(joblib.hash((key, image, truths.labels)), partial(measure, name))
 
 
-def _call(key: str, call: Callable[[], Any]) -> Any:
+def _call(key: str, call: Callable[[], Result]) -> Result:
     return call()

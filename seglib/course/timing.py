@@ -2,18 +2,18 @@
 
 import importlib.util
 import time
-import tracemalloc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 from unittest import mock
 
 import numba
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ..defaults import MIN_SIZE, SCALE, SIGMA
 
-def race(calls: Mapping[str, Callable[[], Any]], repeats: int = 3) -> dict[str, float]:
+
+def race(calls: Mapping[str, Callable[[], object]], repeats: int = 3) -> dict[str, float]:
     """Each call's best time in seconds. They take turns, so that a busy moment slows them alike."""
     best = dict.fromkeys(calls, np.inf)
     for _ in range(repeats):
@@ -22,15 +22,6 @@ def race(calls: Mapping[str, Callable[[], Any]], repeats: int = 3) -> dict[str, 
             call()
             best[name] = min(best[name], time.perf_counter() - start)
     return best
-
-
-def peak_memory(call: Callable[[], Any]) -> int:
-    """The most bytes that a call has allocated at once, whether or not it wrote to them."""
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 @contextmanager
@@ -55,14 +46,15 @@ def felzenszwalb_peers() -> dict[str, Callable[..., np.ndarray]]:
     from skimage.segmentation import felzenszwalb
 
     def scikit_image(
-        image: np.ndarray, scale: float = 300, sigma: float = 0.8, min_size: int = 20
+        image: np.ndarray, scale: float = SCALE, sigma: float = SIGMA, min_size: int = MIN_SIZE
     ) -> np.ndarray:
         return felzenszwalb(image, scale, sigma, min_size) + 1
 
-    def opencv(image: np.ndarray, scale: float = 300, sigma: float = 0.8, min_size: int = 20) -> np.ndarray:
-        return (
-            cv2.ximgproc.segmentation.createGraphSegmentation(sigma, scale, min_size).processImage(image) + 1
-        )
+    def opencv(
+        image: np.ndarray, scale: float = SCALE, sigma: float = SIGMA, min_size: int = MIN_SIZE
+    ) -> np.ndarray:
+        segmenter = cv2.ximgproc.segmentation.createGraphSegmentation(sigma, scale, min_size)
+        return segmenter.processImage(image) + 1
 
     if installed("cv2"):
         import cv2

@@ -1,5 +1,10 @@
-"""Live explorers for JupyterLab. Each is one call, and shows as a picture where widgets cannot run."""
+"""Live explorers for JupyterLab. Each is one call, and shows as a picture where widgets cannot run.
 
-from .widgets import click_to_grow, compare, inside_the_cut, levels, step_through, why
+calls    the controls of each explorer
+widget   the one widget that they share
+frame    what it shows. stepping, sketch, photo, deciding and inside compute the frames
+"""
+
+from .calls import click_to_grow, compare, inside_the_cut, levels, step_through, why
 
 __all__ = ["click_to_grow", "compare", "inside_the_cut", "levels", "step_through", "why"]

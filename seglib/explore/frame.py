@@ -1,6 +1,7 @@
 """What every explorer computes from its parameters. Nothing here knows of widgets."""
 
 import io
+import math
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -14,10 +15,16 @@ from ..picture.views import PINK
 from ..reference import Step
 
 Point = tuple[int, int]
+TITLE, GAP = 26, 8  # in a sheet: the pixels above each picture, and between two
+
+
+class Panel(NamedTuple):
+    title: str
+    picture: np.ndarray  # RGB
 
 
 class Frame(NamedTuple):
-    panels: list[tuple[str, np.ndarray]]  # titles and RGB pictures
+    panels: list[Panel]
     text: str = ""  # HTML
     closeup: int | None = None  # the panel, if any, that is magnified and so takes no clicks
 
@@ -30,13 +37,19 @@ def font(size: int) -> ImageFont.FreeTypeFont:
 def marked(picture: np.ndarray, points: Iterable[Point], rings: Iterable[Point] = ()) -> np.ndarray:
     """A copy with a dot on each (row, col) point, and a circle round each ring."""
     canvas = Image.fromarray(picture)
-    pen, r = ImageDraw.Draw(canvas), max(canvas.size) / 90
+    pen = ImageDraw.Draw(canvas)
+    r = max(canvas.size) / 90
     for y, x in points:
         pen.circle((x, y), r, fill=PINK, outline="black", width=max(int(r / 3), 1))
     for y, x in rings:
         pen.circle((x, y), 2.6 * r + 1, outline="black", width=int(r / 2) + 3)
         pen.circle((x, y), 2.6 * r, outline="white", width=int(r / 2) + 1)
     return np.asarray(canvas)
+
+
+def heat(shares: np.ndarray) -> np.ndarray:
+    """RGB, from dark blue at 0 to yellow at 1."""
+    return matplotlib.colormaps["cividis"](shares.clip(0, 1), bytes=True)[..., :3].copy()
 
 
 def inequality(step: Step, scale: float) -> str:
@@ -46,15 +59,16 @@ def inequality(step: Step, scale: float) -> str:
     return f"{step.weight:.4g} {'≤' if step.accepted else '>'} {limit} = {step.threshold:.4g}"
 
 
-def sheet(panels: list[tuple[str, np.ndarray]], width: int = 481) -> Image.Image:
+def sheet(panels: list[Panel], width: int = 481) -> Image.Image:
     """The panels under their titles, two to a row, as one picture."""
     pictures = [ImageOps.contain(Image.fromarray(picture), (width, width)) for _, picture in panels]
-    pitch = max(picture.height for picture in pictures) + 26
-    page = Image.new("RGB", ((width + 8) * min(len(panels), 2) - 8, pitch * -(-len(panels) // 2)), "white")
+    across = width + GAP
+    down = max(picture.height for picture in pictures) + TITLE
+    page = Image.new("RGB", (across * min(len(panels), 2) - GAP, down * math.ceil(len(panels) / 2)), "white")
     for i, ((title, _), picture) in enumerate(zip(panels, pictures)):
-        x, y = (width + 8) * (i % 2), pitch * (i // 2)
-        page.paste(picture, (x + (width - picture.width) // 2, y + 26))
-        ImageDraw.Draw(page).text((x + width / 2, y + 13), title, "black", font(15), "mm")
+        x, y = across * (i % 2), down * (i // 2)
+        page.paste(picture, (x + (width - picture.width) // 2, y + TITLE))
+        ImageDraw.Draw(page).text((x + width / 2, y + TITLE / 2), title, "black", font(15), "mm")
     return page
 
 

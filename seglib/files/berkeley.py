@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pooch
 
-from ..scoring.image import Truths
+from ..scoring.truths import Truths
 from .annotations import read_truths
 from .images import load_image
 

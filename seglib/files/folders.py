@@ -14,11 +14,13 @@ def files_in(folder: Path, suffixes: Collection[str], *skip: Path) -> list[Path]
     for place, folders, names in os.walk(folder, followlinks=True):
         here = Path(place)
         barred = {path.resolve() for path in (*skip, here, *here.parents)}  # a link back up would never end
-        folders[:] = [
-            f for f in folders if f[0] != "." and f != "__MACOSX" and (here / f).resolve() not in barred
-        ]
-        found += [here / name for name in names if name[0] != "." and Path(name).suffix.lower() in suffixes]
+        folders[:] = [name for name in folders if _is_shown(name) and (here / name).resolve() not in barred]
+        found += [here / name for name in names if _is_shown(name) and Path(name).suffix.lower() in suffixes]
     return sorted(found)
+
+
+def _is_shown(name: str) -> bool:
+    return not name.startswith(".") and name != "__MACOSX"
 
 
 @contextmanager

@@ -1,15 +1,37 @@
-"""The two kinds of graph that the kernels walk, behind four functions.
+"""The two kinds of graph that the kernels walk, behind four functions, and the keys that order edges.
 
 Kernels compare edges by `rank`, a uint32 that rises with the weight, and break ties by edge id.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numba.extending import overload
 
+from ..jit import helper
+
 ABSENT = 0x7F800000  # the rank of an edge that does not exist: the bits of float32 infinity
+
+Whole = TypeVar("Whole", int, np.ndarray)
+Result = TypeVar("Result")
+
+
+@helper
+def pack(high: Whole, low: Whole) -> Whole:
+    """Two numbers of 32 bits as one key. Keys sort as the pairs do, and far faster."""
+    return np.int64(high) << 32 | low  # type: ignore[return-value]
+
+
+@helper
+def unpack(key: Whole) -> tuple[Whole, Whole]:
+    return key >> 32, key & 0xFFFFFFFF
+
+
+@helper
+def id_of(key: Whole) -> Whole:
+    """The edge or vertex in `pack(rank, id)`."""
+    return unpack(key)[1]
 
 
 class Grid(NamedTuple):
@@ -18,6 +40,11 @@ class Grid(NamedTuple):
     rank: np.ndarray  # the bits of the float32 weight
     offsets: tuple[int, ...]  # a tuple's length is known when compiling, so loops over it unroll
     table: np.ndarray  # the offsets again: picking from a tuple at run time would branch
+
+    @classmethod
+    def of(cls, weights: np.ndarray, offsets: tuple[int, ...]) -> "Grid":
+        """From float32 weights, with a last axis for the offsets."""
+        return cls(weights.reshape(-1).view(np.uint32), offsets, np.array(offsets))
 
 
 class EdgeList(NamedTuple):
@@ -34,10 +61,10 @@ class EdgeList(NamedTuple):
 Graph = Grid | EdgeList
 
 
-def _either(on_grid: Callable[..., Any], on_list: Callable[..., Any]) -> Callable[..., Any]:
+def _either(on_grid: Callable[..., Result], on_list: Callable[..., Result]) -> Callable[..., Result]:
     """A function of a graph whose body numba picks, by the kind of graph, when it compiles a kernel."""
 
-    def function(graph: Graph, *args: Any) -> Any:
+    def function(graph: Graph, *args: int) -> Result:
         return (on_grid if isinstance(graph, Grid) else on_list)(graph, *args)
 
     overload(function, strict=False, jit_options={"_nrt": False, "forceinline": True})(
@@ -74,3 +101,10 @@ degree = _either(lambda g, v: 2 * len(g.offsets), lambda g, v: g.start[v + 1] - 
 weight = _either(
     lambda g, rank: np.float64(np.uint32(rank).view(np.float32)), lambda g, rank: g.weights[rank // g.step]
 )
+
+
+def sorted_keys(graph: Graph, edges: np.ndarray | None = None) -> np.ndarray:
+    """`pack(rank, id)` of those edges, or of all, lightest first."""
+    if edges is None:
+        edges = np.flatnonzero(graph.rank != ABSENT)
+    return np.sort(pack(graph.rank[edges], edges))

@@ -9,31 +9,36 @@ import numpy as np
 from ..image.pixels import Pixels, Window
 from ..image.smoothing import radius, smoothed
 from ..jit import in_threads, loop
-from .model import Grid
+from .edges import Grid
 
 STRIP = 80_000  # pixels weighed at a time, so that the work stays in cache
+BLOCK = 512  # pixels whose distances are summed over the channels at a time, for the same reason
 NO_MASK = np.zeros(0, bool)
 
 
 def grid_graph(pixels: Pixels, sigma: float, connectivity: int | None, window: Window | None = None) -> Grid:
     """The graph of the image, or of one window of it, with the weights that the whole image has there."""
-    window = window or tuple([slice(0, n) for n in pixels.shape])
+    window = window or pixels.whole
     shape = tuple([w.stop - w.start for w in window])
     steps, offsets = layout(shape, connectivity)
     weights = np.empty((*shape, len(steps)), np.float32)
-    strips = math.ceil(shape[0] / max(STRIP // math.prod(shape[1:]), 8 * radius(sigma), 8))
-    height = math.ceil(shape[0] / strips)
+    # A strip is smoothed with a margin, so it must be much taller than the filter reaches.
+    tallest = max(STRIP // math.prod(shape[1:]), 8 * radius(sigma), 8)
+    height = math.ceil(shape[0] / math.ceil(shape[0] / tallest))
 
     def weigh(top: int) -> None:
-        first, out = window[0].start + top, weights[top : top + height].reshape(-1)
-        strip = (slice(first, min(first + height + 1, window[0].stop)), *window[1:])
+        first = window[0].start + top
+        strip = (slice(first, min(first + height + 1, window[0].stop)), *window[1:])  # and the row below
         planes = smoothed(pixels, sigma, strip)
-        _distances(planes.reshape(len(planes), -1), offsets, np.empty((len(steps), 512), np.float32), out)
+        out = weights[top : top + height].reshape(-1)
+        block = np.empty((len(steps), BLOCK), np.float32)
+        _distances(planes.reshape(len(planes), -1), offsets, block, out)
         mask = NO_MASK if pixels.mask is None else pixels.mask[strip].flatten()
-        _remove_absent((1, *planes.shape[1:])[-3:], steps, offsets, mask, out)
+        as_volume = (1, *planes.shape[1:])[-3:]
+        _remove_absent(as_volume, steps, offsets, mask, out)
 
     in_threads(weigh, range(0, shape[0], height))
-    return Grid(weights.reshape(-1).view(np.uint32), offsets, np.array(offsets))
+    return Grid.of(weights, offsets)
 
 
 @lru_cache(16)
@@ -51,12 +56,13 @@ def layout(shape: tuple[int, ...], connectivity: int | None) -> tuple[np.ndarray
         raise ValueError(f"a volume of shape {shape} has over 2^32 edges; crop it or pass connectivity=6")
     strides = [math.prod(shape[axis + 1 :]) for axis in range(ndim)]
     # A step along an axis of length 1 leads nowhere. Offset 0 keeps its edge ids in range.
-    offsets = steps @ strides * (np.abs(steps) < shape).all(axis=1)
+    offsets = np.where((np.abs(steps) < shape).all(axis=1), steps @ strides, 0)
     return np.pad(steps, [(0, 0), (3 - ndim, 0)]), tuple(offsets.tolist())
 
 
 @loop
 def _distances(planes: np.ndarray, offsets: tuple[int, ...], block: np.ndarray, out: np.ndarray) -> None:
+    """Write the distance from each pixel i to pixel i + offsets[j] into out[i * d + j]."""
     d, size = len(offsets), block.shape[1]
     for start in range(0, len(out) // d, size):
         for j in range(d):
@@ -79,15 +85,17 @@ def _remove_absent(
     shape: tuple[int, ...], steps: np.ndarray, offsets: tuple[int, ...], mask: np.ndarray, out: np.ndarray
 ) -> None:
     """Give infinite weight to the edges that leave the grid or touch a hidden pixel."""
-    d, (depth, height, width) = len(offsets), shape
+    d = len(offsets)
+    depth, height, width = shape
     for line in range(len(out) // (d * width)):
         z, y = divmod(line, height)
         for j in range(d):
             edges = out[line * width * d + j : (line + 1) * width * d : d]
-            if not (0 <= z + steps[j, 0] < depth and 0 <= y + steps[j, 1] < height):
+            dz, dy, dx = steps[j, 0], steps[j, 1], steps[j, 2]
+            if not (0 <= z + dz < depth and 0 <= y + dy < height):
                 edges[:] = np.inf
-            elif steps[j, 2]:
-                edges[-1 if steps[j, 2] > 0 else 0] = np.inf
+            elif dx:
+                edges[-1 if dx > 0 else 0] = np.inf
             here, there = mask[line * width :], mask[line * width + offsets[j] :]
             for x in range(min(width, len(there))):
                 if not (here[x] and there[x]):

@@ -1,1 +1,1 @@
-"""From an array of any type to grey levels, and the cues measured on them."""
+"""From an array of any type to grey levels, colour and contour energy."""

@@ -1,5 +1,7 @@
 """Orientation energy: how much each pixel looks like an edge or a line (Malik and others, 2001)."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import fft
 
@@ -8,12 +10,16 @@ from ..jit import in_threads, kernel
 ANGLES = np.arange(8) * np.pi / 8  # of the direction across the edge
 
 
+@lru_cache(2 * len(ANGLES))  # the photos of a batch mostly share one shape
 def filter_pair(shape: tuple[int, ...], angle: float, sigma: float, elongation: float) -> np.ndarray:
     """The spectrum of even + i·odd: a Gaussian's second derivative, and its Hilbert transform."""
     fy, fx = ((2 * np.pi * sigma * fft.fftfreq(n)).astype(np.float32) for n in shape)
     sin, cos = np.float32(np.sin(angle)), np.float32(np.cos(angle))
-    across, along = fy[:, None] * sin + fx * cos, fy[:, None] * cos - fx * sin
-    return across.clip(0) ** 2 * np.exp((-(across**2 + (elongation * along) ** 2) / 2).clip(-40))
+    across = fy[:, None] * sin + fx * cos
+    along = fy[:, None] * cos - fx * sin
+    exponent = -(across**2 + (elongation * along) ** 2) / 2
+    # Keeping one half of the spectrum adds the Hilbert transform. The floor avoids slow, subnormal floats.
+    return across.clip(0) ** 2 * np.exp(exponent.clip(-40))
 
 
 def orientation_energy(planes: np.ndarray, sigma: float = 1.5, elongation: float = 3) -> np.ndarray:
@@ -37,7 +43,8 @@ def orientation_energy(planes: np.ndarray, sigma: float = 1.5, elongation: float
 def suppress(energy: np.ndarray) -> np.ndarray:
     """The strongest orientation's energy where it peaks across the edge, and 0 elsewhere."""
     _, rows, cols = energy.shape
-    best, turn = energy[0].copy(), np.zeros((rows, cols), np.uint8)
+    best = energy[0].copy()
+    turn = np.zeros((rows, cols), np.uint8)  # which of the ANGLES is the strongest
     for k in range(1, len(energy)):
         for y in range(rows):
             for x in range(cols):
@@ -50,5 +57,5 @@ def suppress(energy: np.ndarray) -> np.ndarray:
             j, i = dy[turn[y, x]], dx[turn[y, x]]
             ahead = best[min(y + j, rows - 1), min(max(x + i, 0), cols - 1)]
             behind = best[max(y - j, 0), min(max(x - i, 0), cols - 1)]
-            ridges[y, x] = best[y, x] * (best[y, x] >= max(ahead, behind))
+            ridges[y, x] = best[y, x] if best[y, x] >= max(ahead, behind) else 0
     return ridges

@@ -2,30 +2,20 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Literal, TypedDict, Unpack
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 MAX_PIXELS = 500_000_000
 WHITES = (1, 255, 4095, 65535)
+LEAST_FILLED = 1 / 16  # data that fill less of a standard range than this were not made for it
+OVERSHOOT = 1.25  # resampling takes floats a little past their white
+STEPS = 4096  # to a grey level. With its 8 bits that makes 20, which a float32 holds exactly
+
 Window = tuple[slice, ...]
-
-
-class Reading(TypedDict, total=False):
-    """How to read an array. Every method takes these options.
-
-    mask : array of bool, the shape of the labels
-        False pixels affect nothing and get label 0. Masked arrays add their own mask.
-    channel_axis : int, None or "auto"
-        None means that every axis is spatial. "auto" reads a last axis of 1, 3 or 4 as channels.
-    value_range : (black, white)
-        The values that stand for grey levels 0 and 255. See `white_level` for the default.
-    """
-
-    mask: ArrayLike | None
-    channel_axis: int | None | Literal["auto"]
-    value_range: tuple[float, float] | None
+ChannelAxis = int | None | Literal["auto"]
+ValueRange = tuple[float, float] | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +31,14 @@ class Pixels:
     def shape(self) -> tuple[int, ...]:
         return self.data.shape[1:]
 
+    @property
+    def whole(self) -> Window:
+        return tuple([slice(0, n) for n in self.shape])
+
+    def plane(self, channel: int) -> np.ndarray:
+        """The grey levels of one channel."""
+        return self.levels(channels=slice(channel, channel + 1))[0]
+
     def levels(self, window: Window = (), channels: slice = slice(None)) -> np.ndarray:
         """A new float32 array of (channels, ...) grey levels, 0 outside the mask."""
         values = self.data[(channels, *window)]
@@ -48,15 +46,18 @@ class Pixels:
             levels = values.astype(np.float32, order="C")
             return levels if self.mask is None else np.multiply(levels, self.mask[window], out=levels)
         levels = np.zeros_like(values, float, "C")
-        np.subtract(values, self.black, out=levels, where=self.mask is None or self.mask[window], dtype=float)
+        visible = True if self.mask is None else self.mask[window]
+        np.subtract(values, self.black, out=levels, where=visible, dtype=float)
         levels *= 255 / (self.white - self.black)
         return snap(levels).astype(np.float32)
 
 
 def snap(levels: np.ndarray) -> np.ndarray:
-    """Round in place to 1/4096 of a grey level, which removes the noise of conversion and keeps 20 bits."""
-    levels *= 4096
-    return np.divide(np.rint(levels, out=levels), 4096, out=levels)
+    """Round in place to one of the STEPS, which removes the noise of conversion."""
+    levels *= STEPS
+    np.rint(levels, out=levels)
+    levels /= STEPS
+    return levels
 
 
 def white_level(low: float, high: float, is_float: bool) -> float:
@@ -67,32 +68,38 @@ def white_level(low: float, high: float, is_float: bool) -> float:
     itself. Floats may overshoot by a quarter, as they do after resampling.
     """
     reach = max(high, 0) - min(low, 0)
-    slack = 1.25 if is_float else 1
-    return next((white for white in WHITES if white / 16 < reach <= white * slack), reach or 1)
+    slack = OVERSHOOT if is_float else 1
+    for white in WHITES:
+        if white * LEAST_FILLED < reach <= white * slack:
+            return white
+    return reach or 1
 
 
-def read(image: ArrayLike, **reading: Unpack[Reading]) -> Pixels:
-    """Check an image and settle its channels, mask and white level."""
-    if unknown := sorted(reading.keys() - Reading.__annotations__.keys()):
-        raise TypeError(f"unknown option {unknown[0]!r}")
+def read(
+    image: ArrayLike,
+    mask: ArrayLike | None = None,
+    channel_axis: ChannelAxis = "auto",
+    value_range: ValueRange = None,
+) -> Pixels:
+    """Check an image and settle its channels, mask and white level. `seglib.kruskal` explains the options."""
     array = np.asarray(image)
     if array.dtype.kind not in "buif":
         hint = "; read a file with seglib.load_image" if array.ndim == 0 else ""
         raise TypeError(f"the image must be an array of real numbers, not of {array.dtype}{hint}")
     if array.size == 0:
         raise ValueError(f"the image is empty: its shape is {array.shape}")
-    axis = reading.get("channel_axis", "auto")
-    data = _channels_first(array, axis)
+    data = _channels_first(array, channel_axis)
     if data[0].size > MAX_PIXELS:
         raise ValueError(f"the image has {data[0].size:,} pixels; the limit is {MAX_PIXELS:,}, so crop it")
-    mask = _checked_mask(reading.get("mask"), data.shape[1:])
+    mask = _checked_mask(mask, data.shape[1:])
     if hasattr(image, "mask") and np.ma.is_masked(image):  # spares plain arrays the import of numpy.ma
-        visible = ~reduce(np.logical_or, _channels_first(np.asarray(np.ma.getmask(image)), axis))
+        hidden = _channels_first(np.ma.getmaskarray(np.asanyarray(image)), channel_axis)
+        visible = ~reduce(np.logical_or, hidden)
         mask = visible if mask is None else mask & visible
-    return Pixels(data, mask, *_black_and_white(data, mask, reading.get("value_range")))
+    return Pixels(data, mask, *_black_and_white(data, mask, value_range))
 
 
-def _channels_first(array: np.ndarray, axis: int | None | str) -> np.ndarray:
+def _channels_first(array: np.ndarray, axis: ChannelAxis) -> np.ndarray:
     if axis == "auto":
         if array.ndim > 2 and array.shape[-1] not in (1, 3, 4):
             raise ValueError(
@@ -121,13 +128,14 @@ def _checked_mask(mask: ArrayLike | None, shape: tuple[int, ...]) -> np.ndarray 
 
 
 def _black_and_white(
-    data: np.ndarray, mask: np.ndarray | None, value_range: tuple[float, float] | None
+    data: np.ndarray, mask: np.ndarray | None, value_range: ValueRange
 ) -> tuple[float, float]:
     is_float = data.dtype.kind == "f"
     low, high = 0.0, 255.0
     if is_float or (data.dtype != np.uint8 and value_range is None):
         where = True if mask is None else mask
-        low, high = float(data.min(where=where, initial=0)), float(data.max(where=where, initial=0))
+        low = float(data.min(where=where, initial=0))
+        high = float(data.max(where=where, initial=0))
         if not np.isfinite(high - low):
             raise ValueError("the image holds NaN or infinity; leave those pixels out with mask=")
     if value_range is None:

@@ -26,21 +26,24 @@ def smoothed(pixels: Pixels, sigma: float, window: Window) -> np.ndarray:
     planes = np.ascontiguousarray(gaussian(pixels.levels(outer), sigma)[inner])
     if pixels.mask is not None:
         # Near the mask's edge, average over the visible pixels alone.
-        cover, gap = gaussian(np.array([pixels.mask[outer], ~pixels.mask[outer]]), sigma)[inner]
-        near, flat = np.flatnonzero((gap > 0) & pixels.mask[window]), planes.reshape(len(planes), -1)
-        flat[:, near] = snap(flat[:, near] / cover.take(near))
+        visible, hidden = gaussian(np.array([pixels.mask[outer], ~pixels.mask[outer]]), sigma)[inner]
+        near = np.flatnonzero((hidden > 0) & pixels.mask[window])
+        flat = planes.reshape(len(planes), -1)
+        flat[:, near] = snap(flat[:, near] / visible.take(near))
     return planes
 
 
 def gaussian(planes: np.ndarray, sigma: float) -> np.ndarray:
     """Smooth a stack of images or volumes in float32, mirroring at the borders."""
-    planes, taps = np.ascontiguousarray(planes, np.float32), _taps(sigma)
+    planes = np.ascontiguousarray(planes, np.float32)
+    taps = _taps(sigma)
     if len(taps) == 1:
         return planes
     if planes.ndim == 4:
         planes = _blur_down(planes.reshape(*planes.shape[:2], -1), taps).reshape(planes.shape)
     out = _blur_down(planes.reshape(-1, *planes.shape[-2:]), taps)
-    _blur_along(out.reshape(-1, out.shape[-1]), taps, np.empty(out.shape[-1] + 2 * len(taps), np.float32))
+    padded_row = np.empty(out.shape[-1] + 2 * len(taps), np.float32)
+    _blur_along(out.reshape(-1, out.shape[-1]), taps, padded_row)
     return out.reshape(planes.shape)
 
 
@@ -74,15 +77,15 @@ def _blur_down(source: np.ndarray, taps: np.ndarray) -> np.ndarray:
             for x in range(width):
                 out[b, y, x] = taps[0] * source[b, y, x]
             for k in range(1, len(taps)):
-                _add_pair(
-                    out[b, y], taps[k], source[b, _mirror(y - k, length)], source[b, _mirror(y + k, length)]
-                )
+                above, below = _mirror(y - k, length), _mirror(y + k, length)
+                _add_pair(out[b, y], taps[k], source[b, above], source[b, below])
     return out
 
 
 @loop
 def _blur_along(rows: np.ndarray, taps: np.ndarray, padded: np.ndarray) -> None:
-    r, length = len(taps) - 1, rows.shape[1]
+    r = len(taps) - 1
+    length = rows.shape[1]
     middle = padded[r:]
     for row in rows:
         for x in range(length):

@@ -1,8 +1,7 @@
 """Figures. Each function draws on the axes it is given, or makes its own."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import cycle
-from typing import Any, Unpack
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -11,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..image.pixels import Reading
-from ..scoring.benchmark import tables
-from ..scoring.image import Sweep, f_measure
-from .views import PALETTE, View, as_rgb, render
+from ..image.pixels import ChannelAxis, ValueRange
+from ..scoring.dataset import boundary_scores
+from ..scoring.thresholds import Sweep, f_measure
+from .views import BLUE, PALETTE, View, as_rgb, render
 
-STYLE: dict[Any, Any] = {
+STYLE: dict = {
     "axes.prop_cycle": plt.cycler(color=[*PALETTE[:6], "#000000", "#888888"]),
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -35,10 +34,43 @@ def show(
     *,
     view: View = "boundaries",
     ax: Axes | None = None,
-    **reading: Unpack[Reading],
+    mask: ArrayLike | None = None,
+    channel_axis: ChannelAxis = "auto",
+    value_range: ValueRange = None,
 ) -> Axes:
-    """Draw an image with its segmentation: "boundaries", "mean colour" or "random colour"."""
-    picture = as_rgb(image, **reading) if labels is None else render(image, labels, view, **reading)
+    """Draw an image with its segmentation.
+
+    Parameters
+    ----------
+    image : array
+        A 2-D image. Its first three channels are drawn, or else its first as grey.
+    labels : label image, or a boolean mask, optional
+        Label 0 is dimmed.
+    view : "boundaries", "mean colour" or "random colour"
+        How regions are shown.
+    ax : matplotlib Axes, optional
+        Where to draw. The default is a new figure.
+    mask, channel_axis, value_range
+        As for `kruskal`.
+
+    Returns
+    -------
+    ax : matplotlib Axes
+
+    References
+    ----------
+    docs/library.md, "Methods".
+
+    Examples
+    --------
+    >>> ax = show(np.uint8([[10, 30, 90]]), [[1, 1, 2]], view="mean colour")
+    >>> ax.images[0].get_array()[0, :, 0].tolist()
+    [20, 20, 90]
+    """
+    if labels is None:
+        picture = as_rgb(image, mask=mask, channel_axis=channel_axis, value_range=value_range)
+    else:
+        picture = render(image, labels, view, mask=mask, channel_axis=channel_axis, value_range=value_range)
     if picture.ndim != 3:
         raise ValueError("show draws one 2-D image: pass a slice, such as volume[0] and labels[0]")
     ax = ax or plt.subplots()[1]
@@ -54,8 +86,8 @@ def panels(pictures: Mapping[str, np.ndarray] | Iterable[tuple[str, np.ndarray]]
     width = min(10 / columns, 5.5)
     rows = [items[i : i + columns] for i in range(0, len(items), columns)]
     heights = [max(p.shape[0] / p.shape[1] for _, p in row) for row in rows]
-    titles = sum(0.15 + 0.18 * (1 + max(title.count("\n") for title, _ in row)) for row in rows)
-    size = (width * columns, width * sum(heights) + titles)
+    title_lines = sum(1 + max(title.count("\n") for title, _ in row) for row in rows)
+    size = (width * columns, width * sum(heights) + 0.15 * len(rows) + 0.18 * title_lines)  # in inches
     figure, axes = plt.subplots(
         len(rows), columns, figsize=size, squeeze=False, height_ratios=heights, layout="compressed"
     )
@@ -68,7 +100,7 @@ def panels(pictures: Mapping[str, np.ndarray] | Iterable[tuple[str, np.ndarray]]
 
 
 def draw_graph(
-    G: nx.Graph, parts: Iterable[Collection[Any]] = (), *, title: str = "", ax: Axes | None = None
+    G: nx.Graph, parts: Iterable[Collection[Hashable]] = (), *, title: str = "", ax: Axes | None = None
 ) -> Axes:
     """Draw a small graph at its nodes' "pos". Regions are coloured, and edges between them dashed."""
     ax = ax or plt.subplots(figsize=(4.2, 2.4))[1]
@@ -79,9 +111,8 @@ def draw_graph(
     styles = ["-" if same else "--" for same in inside]
     nx.draw_networkx_edges(G, pos, ax=ax, style=styles, width=[2 if same else 1 for same in inside])
     nx.draw_networkx_nodes(G, pos, ax=ax, node_color=colours, node_size=420, edgecolors="black")
-    nx.draw_networkx_labels(
-        G, pos, ax=ax, font_color={v: "white" if c == PALETTE[0] else "black" for v, c in zip(G, colours)}
-    )
+    inks = {v: "white" if colour == BLUE else "black" for v, colour in zip(G, colours)}
+    nx.draw_networkx_labels(G, pos, ax=ax, font_color=inks)
     weights = {(u, v): f"{w:.3g}" for u, v, w in G.edges(data="weight", default=1)}
     nx.draw_networkx_edge_labels(G, pos, weights, ax=ax, rotate=False)
     ax.set_title(title)
@@ -93,29 +124,24 @@ def draw_graph(
 def precision_recall(methods: Mapping[str, Sequence[Sweep]], *, ax: Axes | None = None) -> Axes:
     """Each method's pooled curve, with a marker at its best F, over lines of equal F."""
     ax = ax or plt.subplots(figsize=(6.2, 6), layout="constrained")[1]
-    recall, precision = np.meshgrid(*[np.linspace(0.005, 1, 200)] * 2)
-    lines = ax.contour(
-        recall,
-        precision,
-        f_measure(recall, precision),
-        np.arange(1, 10) / 10,
-        colors="#CCCCCC",
-        linewidths=0.7,
-    )
-    ax.clabel(
-        lines,
-        fmt="F=%.1f",
-        fontsize=7,
-        colors="#777777",
-        manual=[(0.94, 0.94 * f / (1.88 - f)) for f in lines.levels],
-    )
-    for (name, sweeps), colour, marker in zip(
-        methods.items(), cycle(["black", *PALETTE[:6], "#888888"]), cycle("osD^vP<>X")
-    ):
-        found = tables(sweeps)
-        curve, (_, r, p, f) = found["eval_bdry_thr"], found["eval_bdry"][:4]
-        ax.plot(*curve[curve[:, 1] > 0, 1:3].T, color=colour, linewidth=1.4)
-        ax.plot(r, p, marker, color=colour, label=f"{f:.3f}  {name}")
+    _lines_of_equal_f(ax)
+    styles = zip(cycle(["black", *PALETTE[:6], "#888888"]), cycle("osD^vP<>X"))
+    for (name, sweeps), (colour, marker) in zip(methods.items(), styles):
+        curve, best, *_ = boundary_scores(sweeps)
+        found = curve.recall > 0
+        ax.plot(curve.recall[found], curve.precision[found], color=colour, linewidth=1.4)
+        ax.plot(best.recall, best.precision, marker, color=colour, label=f"{best.f:.3f}  {name}")
     ax.set(xlabel="recall", ylabel="precision", xlim=(0, 1.01), ylim=(0, 1.01), aspect="equal")
     ax.legend(loc="lower left", frameon=True, fontsize=8.5)
     return ax
+
+
+def _lines_of_equal_f(ax: Axes) -> None:
+    recall, precision = np.meshgrid(np.linspace(0.005, 1, 200), np.linspace(0.005, 1, 200))
+    levels = np.arange(1, 10) / 10
+    lines = ax.contour(
+        recall, precision, f_measure(recall, precision), levels, colors="#CCCCCC", linewidths=0.7
+    )
+    right = 0.94  # the recall at which the lines are labelled
+    places = [(right, right * f / (2 * right - f)) for f in levels]
+    ax.clabel(lines, fmt="F=%.1f", fontsize=7, colors="#777777", manual=places)

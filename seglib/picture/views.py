@@ -1,58 +1,66 @@
 """A segmentation as an RGB array. These need no matplotlib, so they are quick to import and to redraw."""
 
-from typing import Literal, Unpack
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..image.pixels import Pixels, Reading, read
+from ..graph.cracks import cracks
+from ..image.pixels import ChannelAxis, Pixels, ValueRange, read
 
 View = Literal["boundaries", "mean colour", "random colour"]
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, SKY, PINK, YELLOW = PALETTE = (
     "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442",
 )  # fmt: skip
+PIXELS_FOR_A_LINE = 380  # outlines thicken with the picture, or they would vanish when it is shrunk
 
 
 def rgb(colour: str) -> np.ndarray:
     return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
 
 
-def as_rgb(image: ArrayLike, **reading: Unpack[Reading]) -> np.ndarray:
+def as_rgb(
+    image: ArrayLike,
+    *,
+    mask: ArrayLike | None = None,
+    channel_axis: ChannelAxis = "auto",
+    value_range: ValueRange = None,
+) -> np.ndarray:
     """The image as a new uint8 RGB array: its first three channels, or else its first as grey."""
-    return rgb_of(read(image, **reading))
+    return rgb_of(read(image, mask, channel_axis, value_range))
 
 
 def rgb_of(pixels: Pixels) -> np.ndarray:
     out = np.empty((*pixels.shape, 3), np.uint8)
     for c in range(3):
-        source = c if len(pixels.data) >= 3 else 0
-        out[..., c] = pixels.levels((), slice(source, source + 1))[0].round().clip(0, 255)
+        out[..., c] = pixels.plane(c if len(pixels.data) >= 3 else 0).round().clip(0, 255)
     return out
 
 
-def outline(labels: np.ndarray) -> np.ndarray:
-    """The pixels whose right or lower neighbour has another label."""
-    edge = np.zeros(labels.shape, bool)
-    edge[..., :-1] = labels[..., :-1] != labels[..., 1:]
-    edge[..., :-1, :] |= labels[..., :-1, :] != labels[..., 1:, :]
-    return edge
-
-
 def render(
-    image: ArrayLike, labels: ArrayLike, view: View = "boundaries", **reading: Unpack[Reading]
+    image: ArrayLike,
+    labels: ArrayLike,
+    view: View = "boundaries",
+    *,
+    mask: ArrayLike | None = None,
+    channel_axis: ChannelAxis = "auto",
+    value_range: ValueRange = None,
 ) -> np.ndarray:
     """Draw labels, or one region's boolean mask, over the image. Label 0 is dimmed."""
     labels = np.asarray(labels)
     if labels.dtype.kind not in "bui" or labels.min(initial=0) < 0:
         raise ValueError("labels must be booleans, or whole numbers of at least 0")
-    picture = as_rgb(np.ma.masked_invalid(image) if np.asarray(image).dtype.kind == "f" else image, **reading)
-    if labels.shape != picture.shape[:-1]:
-        raise ValueError(f"the labels have shape {labels.shape}, but the image has {picture.shape[:-1]}")
-    if labels.dtype != bool and np.asarray(image).dtype != np.uint8 and not labels.all():
-        reading["mask"] = labels > 0  # a no-data value under label 0 must not set the white level
-        picture = as_rgb(image, **reading)
-    return paint(picture, labels, view)
+    dtype = np.asarray(image).dtype
+    pixels = read(
+        np.ma.masked_invalid(image) if dtype.kind == "f" else image, mask, channel_axis, value_range
+    )
+    if labels.shape != pixels.shape:
+        raise ValueError(f"the labels have shape {labels.shape}, but the image has {pixels.shape}")
+    if labels.dtype != bool and dtype != np.uint8 and not labels.all():
+        # A no-data value under label 0 must not set the white level.
+        pixels = read(image, labels > 0, channel_axis, value_range)
+    return paint(rgb_of(pixels), labels, view)
 
 
 def paint(photo: np.ndarray, labels: np.ndarray, view: View = "boundaries") -> np.ndarray:
@@ -60,24 +68,34 @@ def paint(photo: np.ndarray, labels: np.ndarray, view: View = "boundaries") -> n
     if view == "boundaries":
         picture = photo.copy()
     elif view == "mean colour":
-        flat = labels.ravel().astype(np.intp)
-        sums = np.column_stack([np.bincount(flat, photo[..., c].ravel()) for c in range(3)])
-        picture = (sums / np.bincount(flat).clip(1)[:, None]).round().astype(np.uint8).take(labels, axis=0)
+        picture = _mean_colours(photo, labels).take(labels, axis=0)
     elif view == "random colour":
         picture = region_colours(int(labels.max()) + 1).take(labels, axis=0)
     else:
         raise ValueError(f"view must be 'boundaries', 'mean colour' or 'random colour', not {view!r}")
     if not labels.all():
-        picture >>= (labels == 0).view(np.uint8).repeat(3).reshape(picture.shape)
+        picture >>= (labels == 0).view(np.uint8).repeat(3).reshape(picture.shape)  # halves those pixels
     if view == "boundaries":
-        edge, pixels = outline(labels), picture.reshape(-1, 3)
-        for turn in range(
-            min(labels.shape[-2:]) // 380
-        ):  # a hairline would vanish when the picture is shrunk
-            edge = _thicker(edge[..., ::-1, ::-1])[..., ::-1, ::-1] if turn % 2 else _thicker(edge)
+        edge = _outline(labels)
+        pixels = picture.reshape(-1, 3)
         pixels[np.flatnonzero(_thicker(edge) & ~edge)] >>= 2  # a shadow, for light photos
         pixels[np.flatnonzero(edge)] = rgb(YELLOW)
     return picture
+
+
+def _mean_colours(photo: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    flat = labels.ravel().astype(np.intp)
+    sums = np.column_stack([np.bincount(flat, photo[..., c].ravel()) for c in range(3)])
+    return (sums / np.bincount(flat).clip(1)[:, None]).round().astype(np.uint8)
+
+
+def _outline(labels: np.ndarray) -> np.ndarray:
+    right, down = cracks(labels)
+    edge = right | down
+    half_turn = np.s_[..., ::-1, ::-1]
+    for turn in range(min(labels.shape[-2:]) // PIXELS_FOR_A_LINE):
+        edge = _thicker(edge[half_turn])[half_turn] if turn % 2 else _thicker(edge)  # on alternate sides
+    return edge
 
 
 def _thicker(edge: np.ndarray) -> np.ndarray:
@@ -90,7 +108,6 @@ def _thicker(edge: np.ndarray) -> np.ndarray:
 def region_colours(count: int) -> np.ndarray:
     """The safe palette, then random tints and shades of it, so that neighbours differ in lightness too."""
     base = np.resize([rgb(colour) for colour in np.roll(PALETTE, 1)], (count, 3)).astype(float)
-    tint = (
-        np.random.default_rng(0).uniform(-0.6, 0.8, (count, 1)) * (np.arange(count) > len(PALETTE))[:, None]
-    )
+    tint = np.random.default_rng(0).uniform(-0.6, 0.8, (count, 1))  # towards black, or towards white
+    tint[: len(PALETTE) + 1] = 0
     return (base + tint * np.where(tint > 0, 255 - base, base)).astype(np.uint8)

@@ -3,6 +3,7 @@
 An edge's "weight" attribute defaults to 1. Ties go to the node or edge that the graph lists first.
 """
 
+from ..partition.ncut.discretise import rotations
 from .algorithm_k import kruskal, kruskal_steps
 from .algorithm_p import grow, grow_steps, prim1, prim1_steps, prim2, prim2_steps
 from .cuts import chunk_graph, kncut, links, ncut, normalized_cut, relaxation
@@ -11,7 +12,7 @@ from .steps import Region, Step, partition
 
 __all__ = [
     "kruskal", "kruskal_steps", "grow", "grow_steps", "prim1", "prim1_steps", "prim2", "prim2_steps",
-    "chunk_graph", "kncut", "links", "ncut", "normalized_cut", "relaxation",
+    "chunk_graph", "kncut", "links", "ncut", "normalized_cut", "relaxation", "rotations",
     "D", "Dif", "Int", "find_refinement", "is_too_coarse", "is_too_fine",
     "Region", "Step", "partition",
 ]  # fmt: skip

@@ -9,7 +9,28 @@ from .steps import Parts, Region, Step, partition, weighted_edges
 
 
 def kruskal_steps(G: nx.Graph, *, scale: float) -> Iterator[Step]:
-    """Test each edge between two regions, lightest first."""
+    """Test each edge between two regions, lightest first.
+
+    Parameters
+    ----------
+    G : networkx graph
+    scale : float
+        The paper's k.
+
+    Returns
+    -------
+    steps : iterator of Step
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> [(step.edge, step.accepted) for step in kruskal_steps(G, scale=5)]
+    [((0, 1), True), ((1, 2), False)]
+    """
     non_negative("scale", scale)
     edges = weighted_edges(G)
     forest = nx.utils.UnionFind(G)
@@ -30,8 +51,26 @@ def kruskal_steps(G: nx.Graph, *, scale: float) -> Iterator[Step]:
 def kruskal(G: nx.Graph, *, scale: float, min_size: int = 1) -> Parts:
     """Algorithm K's regions, as a list of node sets.
 
-    >>> G = nx.Graph([("a", "b", {"weight": 1}), ("b", "c", {"weight": 9})])
-    >>> kruskal(G, scale=5) == [{"a", "b"}, {"c"}]
-    True
+    Parameters
+    ----------
+    G : networkx graph
+    scale : float
+        The paper's k.
+    min_size : int
+        Afterwards, smaller regions are merged across their lightest edges.
+
+    Returns
+    -------
+    parts : list of sets of nodes
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> kruskal(G, scale=5)
+    [{0, 1}, {2}]
     """
     return partition(G, kruskal_steps(G, scale=scale), min_size=min_size)

@@ -26,7 +26,8 @@ class Search:
 
 def _grow(search: Search, seed: Node) -> Generator[Step, None, list[Node]]:
     """Take the lightest edge out of the region C for as long as C accepts it."""
-    members, C, Q1, via = [seed], Region(), search.heap(), {}
+    members, C = [seed], Region()
+    Q1, via = search.heap(), {}  # the frontier, and the member that each of its nodes is nearest to
     yield Step((seed, seed), 0.0, (), math.inf, accepted=True)
     while True:
         u = members[-1]
@@ -47,14 +48,59 @@ def _grow(search: Search, seed: Node) -> Generator[Step, None, list[Node]]:
 
 
 def grow_steps(G: nx.Graph, seed: Node, *, scale: float) -> Iterator[Step]:
-    """Grow one region from `seed`."""
+    """Grow one region from `seed`.
+
+    Parameters
+    ----------
+    G : networkx graph
+    seed : node
+    scale : float
+        The paper's k.
+
+    Returns
+    -------
+    steps : iterator of Step
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Figure 2.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> [(step.edge, step.accepted) for step in grow_steps(G, 2, scale=5)]
+    [((2, 2), True), ((2, 1), False)]
+    """
     if seed not in G:
         raise ValueError(f"the seed {seed!r} is not a node of the graph")
     yield from _grow(Search(G, scale), seed)
 
 
 def prim2_steps(G: nx.Graph, *, scale: float, heap: type[MinHeap] = BinaryHeap) -> Iterator[Step]:
-    """Seed each region at the free node with the lightest edge."""
+    """Seed each region at the free node with the lightest edge.
+
+    Parameters
+    ----------
+    G : networkx graph
+    scale : float
+        The paper's k.
+    heap : subclass of networkx's MinHeap
+        The class of the queue Q1.
+
+    Returns
+    -------
+    steps : iterator of Step
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 4.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> [step.edge for step in prim2_steps(G, scale=5)]
+    [(0, 0), (0, 1), (1, 2)]
+    """
     search = Search(G, scale, heap)
     for seed in search.Q2:
         if seed in search.free:
@@ -62,7 +108,28 @@ def prim2_steps(G: nx.Graph, *, scale: float, heap: type[MinHeap] = BinaryHeap) 
 
 
 def prim1_steps(G: nx.Graph, *, scale: float) -> Iterator[Step]:
-    """Seed at the free node with the lightest edge to a finished region, or else as P2 does."""
+    """Seed at the free node with the lightest edge to a finished region, or else as P2 does.
+
+    Parameters
+    ----------
+    G : networkx graph
+    scale : float
+        The paper's k.
+
+    Returns
+    -------
+    steps : iterator of Step
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 4.1.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> [step.edge[0] for step in prim1_steps(G, scale=1) if not step.sides]
+    [0, 1, 2]
+    """
     search, border = Search(G, scale), BinaryHeap()
     for seed in search.Q2:
         if seed in search.free:
@@ -76,15 +143,83 @@ def prim1_steps(G: nx.Graph, *, scale: float) -> Iterator[Step]:
 
 
 def grow(G: nx.Graph, seed: Node, *, scale: float) -> set[Node]:
-    """The one region that grows from `seed`."""
+    """The one region that grows from `seed`.
+
+    Parameters
+    ----------
+    G : networkx graph
+    seed : node
+    scale : float
+        The paper's k.
+
+    Returns
+    -------
+    region : set of nodes
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Figure 2.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> grow(G, 0, scale=5), grow(G, 2, scale=5)
+    ({0, 1, 2}, {2})
+    """
     return {step.edge[1] for step in grow_steps(G, seed, scale=scale) if step.accepted}
 
 
 def prim2(G: nx.Graph, *, scale: float, min_size: int = 1) -> Parts:
-    """Algorithm P2's regions, as a list of node sets."""
+    """Algorithm P2's regions, as a list of node sets.
+
+    Parameters
+    ----------
+    G : networkx graph
+    scale : float
+        The paper's k.
+    min_size : int
+        Afterwards, smaller regions are merged across their lightest edges.
+
+    Returns
+    -------
+    parts : list of sets of nodes
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 4.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> prim2(G, scale=5)
+    [{0, 1, 2}]
+    """
     return partition(G, prim2_steps(G, scale=scale), min_size=min_size)
 
 
 def prim1(G: nx.Graph, *, scale: float, min_size: int = 1) -> Parts:
-    """Algorithm P1's regions, as a list of node sets."""
+    """Algorithm P1's regions, as a list of node sets.
+
+    Parameters
+    ----------
+    G : networkx graph
+    scale : float
+        The paper's k.
+    min_size : int
+        Afterwards, smaller regions are merged across their lightest edges.
+
+    Returns
+    -------
+    parts : list of sets of nodes
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 4.1.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> prim1(G, scale=4)
+    [{0, 1, 2}]
+    """
     return partition(G, prim1_steps(G, scale=scale), min_size=min_size)

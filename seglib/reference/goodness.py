@@ -13,23 +13,108 @@ MAX_NODES = 10  # ten nodes have 115,975 partitions
 
 
 def Int(G: nx.Graph, C: Collection[Node]) -> float:
-    """Internal difference: the heaviest edge of C's minimum spanning tree."""
+    """Internal difference: the heaviest edge of C's minimum spanning tree.
+
+    Parameters
+    ----------
+    G : networkx graph
+    C : collection of nodes
+
+    Returns
+    -------
+    weight : float
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> Int(G, {0, 1, 2})
+    6.0
+    """
     tree = nx.minimum_spanning_tree(G.subgraph(C))
     return max((w for _, _, w in weighted_edges(tree)), default=0.0)
 
 
 def Dif(G: nx.Graph, A: Collection[Node], B: Collection[Node]) -> float:
-    """The lightest edge between A and B, or infinity if they do not touch."""
+    """The lightest edge between A and B, or infinity if they do not touch.
+
+    Parameters
+    ----------
+    G : networkx graph
+    A, B : collections of nodes
+
+    Returns
+    -------
+    weight : float
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> Dif(G, {0, 1}, {2}), Dif(G, {0}, {2})
+    (6, inf)
+    """
     return min((w for _, _, w in nx.edge_boundary(G, A, B, data="weight", default=1)), default=math.inf)
 
 
 def D(G: nx.Graph, A: Collection[Node], B: Collection[Node], *, scale: float) -> bool:
-    """Is there evidence of a boundary between A and B?"""
+    """Is there evidence of a boundary between A and B?
+
+    Parameters
+    ----------
+    G : networkx graph
+    A, B : collections of nodes
+    scale : float
+        The paper's k.
+
+    Returns
+    -------
+    evidence : bool
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> D(G, {0, 1}, {2}, scale=5)
+    True
+    """
     return Dif(G, A, B) > min(Region(Int(G, C), len(C)).threshold(scale) for C in (A, B))
 
 
 def is_too_fine(G: nx.Graph, parts: Iterable[Collection[Node]], *, scale: float) -> bool:
-    """Do two touching regions lack evidence of a boundary?"""
+    """Do two touching regions lack evidence of a boundary?
+
+    Parameters
+    ----------
+    G : networkx graph
+    parts : iterable of collections of nodes
+        A partition of G.
+    scale : float
+        The paper's k.
+
+    Returns
+    -------
+    too_fine : bool
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> is_too_fine(G, [{0}, {1}, {2}], scale=5)
+    True
+    """
     regions = _checked(G, parts, scale)
     index = {v: i for i, part in enumerate(regions) for v in part}
     touching = {(index[u], index[v]) for u, v in G.edges() if index[u] != index[v]}
@@ -39,14 +124,64 @@ def is_too_fine(G: nx.Graph, parts: Iterable[Collection[Node]], *, scale: float)
 def is_too_coarse(
     G: nx.Graph, parts: Iterable[Collection[Node]], *, scale: float, max_nodes: int = MAX_NODES
 ) -> bool:
-    """Can regions be split without making the whole too fine? `find_refinement` gives the witness."""
+    """Can regions be split without making the whole too fine? `find_refinement` gives the witness.
+
+    Parameters
+    ----------
+    G : networkx graph
+    parts : iterable of collections of nodes
+        A partition of G.
+    scale : float
+        The paper's k.
+    max_nodes : int
+        A larger graph is refused, since the search is exponential.
+
+    Returns
+    -------
+    too_coarse : bool
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> is_too_coarse(G, [{0, 1, 2}], scale=5)
+    True
+    """
     return find_refinement(G, parts, scale=scale, max_nodes=max_nodes) is not None
 
 
 def find_refinement(
     G: nx.Graph, parts: Iterable[Collection[Node]], *, scale: float, max_nodes: int = MAX_NODES
 ) -> Parts | None:
-    """A proper refinement into connected regions that is not too fine, or None. Tries every one."""
+    """A proper refinement into connected regions that is not too fine, or None. Tries every one.
+
+    Parameters
+    ----------
+    G : networkx graph
+    parts : iterable of collections of nodes
+        A partition of G.
+    scale : float
+        The paper's k.
+    max_nodes : int
+        A larger graph is refused, since the search is exponential.
+
+    Returns
+    -------
+    finer : list of sets of nodes, or None
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> G = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 6})])
+    >>> find_refinement(G, [{0, 1, 2}], scale=5)
+    [{0, 1}, {2}]
+    """
     regions = _checked(G, parts, scale)
     if len(G) > max_nodes:
         raise ValueError(

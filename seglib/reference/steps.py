@@ -45,6 +45,26 @@ def partition(G: nx.Graph, steps: Iterable[Step], *, min_size: int = 1) -> Parts
     """The regions that the accepted edges connect, in the graph's node order.
 
     Then, lightest first, each edge with a region under `min_size` at either end merges its two regions.
+
+    Parameters
+    ----------
+    G : networkx graph
+    steps : iterable of Step
+    min_size : int
+        Afterwards, smaller regions are merged across their lightest edges.
+
+    Returns
+    -------
+    parts : list of sets of nodes
+
+    References
+    ----------
+    Chandran and Madheshiya, A Fast Segmentation Algorithm Revisited, Section 3.
+
+    Examples
+    --------
+    >>> partition(nx.path_graph(3), [Step((0, 1), 1, (), 5, accepted=True)])
+    [{0, 1}, {2}]
     """
     whole("min_size", min_size)
     forest = nx.utils.UnionFind()

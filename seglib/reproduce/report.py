@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import jinja2
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -19,44 +19,44 @@ from .results import Notebooks, scoreboard
 
 def write_report(notebooks: Notebooks, folder: Path) -> Path:
     """Write a page for each notebook and the scoreboard, whose path is returned."""
-    markdown = MarkdownIt(
-        "commonmark",
-        {"highlight": lambda code, language, _: str(_code(code)) if language == "python" else ""},
-    )
-    markdown.enable("table").use(dollarmath_plugin, renderer=_maths)
-
-    def prose(text: str) -> Markup:
-        page = re.sub(
-            r'href="(\w+)\.ipynb"',
-            lambda m: f'href="{m[1] if m[1] in notebooks else "index"}.html"',
-            markdown.render(text),
-        )
-        return Markup(page)
-
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("seglib.course"), autoescape=True, trim_blocks=True
-    )
-    pages.filters |= {"prose": prose, "code": _code}
-    titles = {name: _title(name, notebook) for name, notebook in notebooks.items()}
-    pages.globals |= {
-        "titles": titles,
-        "code_style": Markup(HtmlFormatter(style="friendly", nobackground=True).get_style_defs("code")),
-    }
+    pages = _templates(notebooks)
     folder.mkdir(parents=True, exist_ok=True)
     for name, notebook in notebooks.items():
-        pages.get_template("notebook.html").stream(name=name, cells=notebook.cells).dump(
-            str(folder / f"{name}.html"), "utf-8"
-        )
+        page = pages.get_template("notebook.html").render(name=name, cells=notebook.cells)
+        (folder / f"{name}.html").write_text(page, encoding="utf-8")
     rows = scoreboard(notebooks)
+    tally = Counter(row["verdict"] for row in rows)
     runs = {name: notebook.metadata.seglib for name, notebook in notebooks.items()}
-    index = pages.get_template("index.html").stream(
-        rows=rows, tally=Counter(row["verdict"] for row in rows), runs=runs
-    )
-    index.dump(str(folder / "index.html"), "utf-8")
-    return folder / "index.html"
+    index = folder / "index.html"
+    index.write_text(pages.get_template("index.html").render(rows=rows, tally=tally, runs=runs), "utf-8")
+    return index
 
 
-def _title(name: str, notebook: Any) -> str:
+def _templates(notebooks: Notebooks) -> jinja2.Environment:
+    markdown = MarkdownIt("commonmark", {"highlight": _fenced})
+    markdown.enable("table").use(dollarmath_plugin, renderer=_maths)
+
+    def link(found: re.Match[str]) -> str:
+        page = found[1] if found[1] in notebooks else "index"
+        return f'href="{page}.html"'
+
+    def prose(text: str) -> Markup:
+        return Markup(re.sub(r'href="(\w+)\.ipynb"', link, markdown.render(text)))
+
+    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
+    pages.filters |= {"prose": prose, "code": _code}
+    pages.globals |= {
+        "titles": {name: _title(name, notebook) for name, notebook in notebooks.items()},
+        "code_style": Markup(HtmlFormatter(style="friendly", nobackground=True).get_style_defs("code")),
+    }
+    return pages
+
+
+def _fenced(code: str, language: str, attributes: str) -> str:
+    return str(_code(code)) if language == "python" else ""
+
+
+def _title(name: str, notebook: NotebookNode) -> str:
     heading = re.match(r"# (.*)", notebook.cells[0].source)
     return heading[1] if heading else name
 
@@ -65,5 +65,5 @@ def _code(text: str) -> Markup:
     return Markup(highlight(text, PythonLexer(), HtmlFormatter(nowrap=True)))
 
 
-def _maths(tex: str, options: dict[str, Any]) -> str:
+def _maths(tex: str, options: dict[str, bool]) -> str:
     return convert(tex, display="block" if options["display_mode"] else "inline")

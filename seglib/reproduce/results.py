@@ -3,16 +3,15 @@
 import base64
 import csv
 import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
 
-from . import HOME
+from ..course import HOME
 
-Notebooks = dict[str, Any]
+Notebooks = dict[str, NotebookNode]
 IMAGES = {"image/png": ".png", "image/gif": ".gif"}
 
 
@@ -21,12 +20,13 @@ def executed(out: Path) -> Notebooks:
     return {name: notebook for name, notebook in notebooks.items() if "seglib" in notebook.metadata}
 
 
-def noted(notebooks: Notebooks, kind: str) -> Iterator[tuple[Any, Any]]:
-    """The note and the data of every output of one kind. See `notes`."""
+def noted(notebooks: Notebooks, kind: str) -> Iterator[tuple[NotebookNode, NotebookNode]]:
+    """The note and the data of every output of one kind. See `course.notes`."""
     for notebook in notebooks.values():
         for cell in notebook.cells:
             for output in cell.get("outputs", []):
-                if (note := output.get("metadata", {}).get("seglib", {})).get("kind") == kind:
+                note = output.get("metadata", {}).get("seglib", {})
+                if note.get("kind") == kind:
                     yield note, output.data
 
 
@@ -43,11 +43,14 @@ def scoreboard(notebooks: Notebooks) -> list[dict[str, str]]:
 
 def export(notebooks: Notebooks, folder: Path, *, public: bool = False) -> None:
     """Write the results. A public copy has its figures at the top, and none with Berkeley's pixels."""
-    figures, tables = folder if public else folder / "figures", folder / "tables"
+    figures = folder if public else folder / "figures"
+    tables = folder / "tables"
     for place in (figures, tables):
         place.mkdir(parents=True, exist_ok=True)
     for note, data in noted(notebooks, "figure"):
-        for mime in IMAGES.keys() & data.keys() if note.publish or not public else ():
+        if public and not note.publish:
+            continue
+        for mime in IMAGES.keys() & data.keys():
             (figures / (note.name + IMAGES[mime])).write_bytes(base64.b64decode(data[mime]))
     for note, _ in noted(notebooks, "table"):
         (tables / f"{note.name}.csv").write_text(note.csv, encoding="utf-8")
@@ -58,16 +61,3 @@ def export(notebooks: Notebooks, folder: Path, *, public: bool = False) -> None:
         writer.writerows(rows)
     provenance = {name: notebook.metadata.seglib for name, notebook in notebooks.items()}
     (folder / "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n", encoding="utf-8")
-
-
-def copy_course(folder: Path) -> list[Path]:
-    """Copy each notebook that `folder` lacks, and return the ones that it already had."""
-    folder.mkdir(parents=True, exist_ok=True)
-    kept = []
-    for path in sorted((HOME / "notebooks").glob("*.ipynb")):
-        try:
-            with open(path, "rb") as original, open(folder / path.name, "xb") as copy:
-                shutil.copyfileobj(original, copy)
-        except FileExistsError:
-            kept.append(folder / path.name)
-    return kept

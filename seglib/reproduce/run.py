@@ -8,15 +8,16 @@ import logging
 import os
 import platform
 import re
+import shutil
 from pathlib import Path
-from typing import Any
 
 import nbformat
 import papermill
 
+from ..course import HOME
 from ..files import berkeley
-from . import HOME
 
+COURSE = sorted((HOME / "notebooks").glob("*.ipynb"))
 PACKAGES = (
     "seglib", "numpy", "numba", "scipy", "networkx", "scikit-image", "scikit-learn", "matplotlib",
     "papermill", "opencv-contrib-python-headless", "pyedgeeval",
@@ -25,30 +26,28 @@ PACKAGES = (
 
 def choose(wanted: list[str]) -> list[Path]:
     """The notebooks named by path, by name, or by the start or end of a name. None named means all."""
-    course = sorted((HOME / "notebooks").glob("*.ipynb"))
     chosen = []
     for name in wanted:
         stem = name.removesuffix(".ipynb")
-        found = (
-            [Path(name)]
-            if Path(name).is_file()
-            else [p for p in course if stem in (p.stem, *p.stem.split("_", 1))]
-        )
+        found = [path for path in COURSE if stem in (path.stem, *path.stem.split("_", 1))]
+        if Path(name).is_file():
+            found = [Path(name)]
         if not found:
             raise ValueError(
-                f"no notebook is called {name!r}; choose from {', '.join(p.stem for p in course)}"
+                f"no notebook is called {name!r}; choose from {', '.join(p.stem for p in COURSE)}"
             )
         chosen += found
-    return chosen or course
+    return chosen or COURSE
 
 
-def parameters(notebooks: list[Path], profile: str, given: list[str]) -> list[dict[str, Any]]:
+def parameters(notebooks: list[Path], profile: str, given: list[str]) -> list[dict[str, object]]:
     """Each notebook's parameters. A value given as NAME=VALUE is read as the type of its default."""
     settings = [
         {name: ast.literal_eval(p["default"]) for name, p in papermill.inspect_notebook(str(path)).items()}
         for path in notebooks
     ]
-    for name, _, text in (item.partition("=") for item in [f"profile={profile}", *given]):
+    for item in [f"profile={profile}", *given]:
+        name, _, text = item.partition("=")
         takers = [values for values in settings if name in values]
         if not takers and name != "profile":
             where = notebooks[0].stem if len(notebooks) == 1 else "any notebook"
@@ -62,7 +61,7 @@ def parameters(notebooks: list[Path], profile: str, given: list[str]) -> list[di
     return settings
 
 
-def execute(path: Path, values: dict[str, Any], out: Path) -> None:
+def execute(path: Path, values: dict[str, object], out: Path) -> None:
     """Run one notebook into out/notebooks. One that fails is kept in out/failed, away from the report."""
     done, failed = out / "notebooks" / path.name, out / "failed" / path.name
     if path.resolve() in (done.resolve(), failed.resolve()):
@@ -74,11 +73,7 @@ def execute(path: Path, values: dict[str, Any], out: Path) -> None:
     bar = {"desc": path.stem, "unit": "cell", "mininterval": 1}
     try:
         notebook = papermill.execute_notebook(
-            path,
-            failed,
-            values,
-            progress_bar=bar,
-            log_level=logging.CRITICAL,
+            path, failed, values, progress_bar=bar, log_level=logging.CRITICAL
         )
     except papermill.PapermillExecutionError as error:
         cause = f"{error.ename}: {' '.join(error.evalue.split())}"
@@ -96,8 +91,9 @@ def execute(path: Path, values: dict[str, Any], out: Path) -> None:
         failed.parent.rmdir()
 
 
-def _provenance(values: dict[str, Any], seconds: float) -> dict[str, Any]:
-    versions = {d.name.lower(): d.version for d in importlib.metadata.distributions()}
+def _provenance(values: dict[str, object], seconds: float) -> dict[str, object]:
+    installed = {d.name.lower(): d.version for d in importlib.metadata.distributions()}
+    versions = {name: installed[name] for name in PACKAGES if name in installed}
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     processor = model[1] if model else platform.processor()
@@ -107,6 +103,18 @@ def _provenance(values: dict[str, Any], seconds: float) -> dict[str, Any]:
         "parameters": values,
         "berkeley images": {split: len(berkeley.names(split)) for split in ("train", "val", "test")},
         "hardware": f"{processor}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}",
-        "versions": {"python": platform.python_version()}
-        | {p: versions[p] for p in PACKAGES if p in versions},
+        "versions": {"python": platform.python_version(), **versions},
     }
+
+
+def copy_course(folder: Path) -> list[Path]:
+    """Copy each notebook that `folder` lacks, and return the ones that it already had."""
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = []
+    for path in COURSE:
+        try:
+            with open(path, "rb") as original, open(folder / path.name, "xb") as copy:
+                shutil.copyfileobj(original, copy)
+        except FileExistsError:
+            kept.append(folder / path.name)
+    return kept

@@ -1,1 +1,13 @@
-"""Scores against human segmentations, as the Berkeley benchmark defines them."""
+"""Scores against human segmentations, as the Berkeley benchmark defines them.
+
+image        `score` and `human_agreement`, for one image
+truths       an image's annotations
+boundaries   boundary maps, and their matching
+overlap      the scores of regions
+thresholds   one image scored from fine to coarse
+dataset      ODS, OIS and the rest, for a set of images
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=["image"])

@@ -5,18 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from ..jit import kernel
+from ..graph.cracks import cracks
+from ..jit import kernel, loop
 
 TOLERANCE = 0.0075  # of the image's diagonal
 
 
 def boundary_map(labels: np.ndarray) -> np.ndarray:
     """The pixels whose 2×2 block, to the lower right, holds more than one label."""
-    edge = np.zeros(labels.shape, bool)
-    edge[:, :-1] = labels[:, :-1] != labels[:, 1:]
-    edge[:-1] |= labels[:-1] != labels[1:]
-    edge[:-1, :-1] |= labels[:-1, :-1] != labels[1:, 1:]
-    return edge
+    return cracks(labels).corners()
 
 
 def thin(edge: np.ndarray) -> np.ndarray:
@@ -33,15 +30,17 @@ def match(edge: np.ndarray, truths: list[np.ndarray]) -> np.ndarray:
     The nearest pairs are matched first, then the rest along shortest augmenting paths.
     """
     radius = TOLERANCE * math.hypot(*edge.shape)
+    # Pixels become places in a padded, flat copy, so that a step to any neighbour is one offset.
     pad_rows, pad_cols = (min(int(radius), n - 1) for n in edge.shape)
     width = edge.shape[1] + pad_cols
     rows, cols = np.mgrid[-pad_rows : pad_rows + 1, -pad_cols : pad_cols + 1].reshape(2, -1)
     distance = np.hypot(rows, cols)
-    offsets = (rows * width + cols)[np.argsort(distance, kind="stable")[: (distance <= radius).sum()]]
+    nearest_first = np.argsort(distance, kind="stable")[: (distance <= radius).sum()]
+    offsets = (rows * width + cols)[nearest_first]
 
     def places(pixels: np.ndarray) -> np.ndarray:
-        flat = np.flatnonzero(pixels)
-        return flat + flat // edge.shape[1] * pad_cols + pad_rows * width + pad_cols
+        row, col = np.divmod(np.flatnonzero(pixels), edge.shape[1])
+        return (row + pad_rows) * width + col + pad_cols
 
     found = places(edge)
     index = np.full((edge.shape[0] + 2 * pad_rows) * width + pad_cols, -1, np.int32)
@@ -63,28 +62,35 @@ def _removable() -> np.ndarray:
 @kernel
 def _thin(image: np.ndarray, pixels: np.ndarray, width: int, removable: np.ndarray) -> None:
     ring = (1, 1 - width, -width, -1 - width, -1, width - 1, width, width + 1)
-    doomed, count, turn, quiet = np.empty_like(pixels), len(pixels), 0, 0
-    while quiet < 2:
+    doomed = np.empty_like(pixels)
+    count = len(pixels)
+    turn = quiet_turns = 0
+    while quiet_turns < 2:
         kept = gone = 0
         for p in pixels[:count]:
             code = 0
             for bit in range(8):
                 code |= image[p + ring[bit]] << bit
-            pixels[kept] = doomed[gone] = p
+            pixels[kept] = doomed[gone] = p  # written to both lists, and counted in one
             gone += removable[turn, code]
             kept += not removable[turn, code]
         for p in doomed[:gone]:
             image[p] = False
-        count, turn, quiet = kept, 1 - turn, 0 if gone else quiet + 1
+        count = kept
+        turn = 1 - turn
+        quiet_turns = 0 if gone else quiet_turns + 1
 
 
 @kernel
 def _match(index: np.ndarray, count: int, truth: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    partner = np.full(count, -1)  # of each found pixel, as a place in `truth`
+    """Each found pixel's partner, as a place in `truth`, or -1."""
+    partner = np.full(count, -1)
     holds = np.full(len(truth), -1)  # the reverse
-    lonely, left = np.arange(len(truth)), len(truth)
+    lonely = np.arange(len(truth))
+    left = len(truth)
     for offset in offsets:
-        waiting, left = lonely[:left], 0
+        waiting = lonely[:left]
+        left = 0
         for t in waiting:
             f = index[truth[t] + offset]
             if f >= 0 and partner[f] < 0:
@@ -92,26 +98,43 @@ def _match(index: np.ndarray, count: int, truth: np.ndarray, offsets: np.ndarray
             else:
                 lonely[left] = t
                 left += 1
-    came_from, queue = np.full(count, -1), np.empty(count + 1, np.int64)
+
+    came_from = np.full(count, -1)
+    queue = np.empty(count + 1, np.int64)
     for start in lonely[:left]:
-        queue[0], head, tail, free = start, 0, 1, -1
-        while head < tail and free < 0:
-            for offset in offsets:
-                f = index[truth[queue[head]] + offset]
-                if f >= 0 and came_from[f] < 0:
-                    came_from[f] = queue[head]
-                    if partner[f] < 0:
-                        free = f
-                        break
-                    queue[tail] = partner[f]
-                    tail += 1
-            head += 1
-        if free >= 0:  # after a failure the marks stay, since no later path can get through there either
-            f = free
-            while f >= 0:
-                t = came_from[f]
-                partner[f], came_from[f] = t, -1
-                holds[t], f = f, holds[t]
-            for t in queue[:tail]:
-                came_from[holds[t]] = -1
+        queue[0] = start
+        f, visited = _search(index, truth, offsets, partner, came_from, queue)
+        if f < 0:
+            continue  # the marks stay, since no later path can get through there either
+        while f >= 0:  # shift each partner along the path
+            t = came_from[f]
+            came_from[f] = -1
+            partner[f] = t
+            holds[t], f = f, holds[t]
+        for t in queue[:visited]:
+            came_from[holds[t]] = -1
     return partner
+
+
+@loop
+def _search(
+    index: np.ndarray,
+    truth: np.ndarray,
+    offsets: np.ndarray,
+    partner: np.ndarray,
+    came_from: np.ndarray,
+    queue: np.ndarray,
+) -> tuple[int, int]:
+    """Breadth first from queue[0]: a found pixel with no partner, or -1, and the queue's length."""
+    head, tail = 0, 1
+    while head < tail:
+        for offset in offsets:
+            f = index[truth[queue[head]] + offset]
+            if f >= 0 and came_from[f] < 0:
+                came_from[f] = queue[head]
+                if partner[f] < 0:
+                    return f, tail
+                queue[tail] = partner[f]
+                tail += 1
+        head += 1
+    return -1, tail

@@ -1,64 +1,113 @@
-"""The scores of a set of images, as the tables of Berkeley's tool."""
+"""The scores of a set of images. ODS takes one threshold for the set, and OIS the best for each image."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from .image import Sweep, f_measure, rates
+from .thresholds import Counts, Rates, Sweep, f_measure
 
-REGION_TABLES = ("eval_cover", "eval_cover_th", "eval_cover_img", "eval_RI_VOI", "eval_RI_VOI_thr")
-
-
-def best_f(thresholds: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Threshold, recall, precision and F where F peaks, on straight lines between the thresholds."""
-    steps = np.linspace(0, len(thresholds) - 1, 99 * (len(thresholds) - 1) + 1)
-    t, r, p = (np.interp(steps, np.arange(len(thresholds)), y) for y in (thresholds, *rates(counts).T[:2]))
-    return np.column_stack([t, r, p, f_measure(r, p)])[f_measure(r, p).argmax()]
+BETWEEN = 99  # Berkeley's tool looks for the best F at this many steps from each threshold to the next
+RECALLS = np.arange(101) / 100  # and sums the precision at these
 
 
-def tables(sweeps: Sequence[Sweep]) -> dict[str, np.ndarray]:
-    """The contents of each eval_*.txt file. docs/scoring.md names the columns."""
-    thresholds, numbers = sweeps[0].thresholds, np.arange(1, len(sweeps) + 1)
-    counts = np.array([one.counts for one in sweeps])
-    curve = rates(counts.sum(axis=0))
-    each_at_its_best = counts[numbers - 1, rates(counts)[..., 2].argmax(axis=1)].sum(axis=0)
-    recalls, first = np.unique(curve[:, 0], return_index=True)
-    precisions = np.interp(np.arange(101) / 100, recalls, curve[first, 1], left=0, right=0)
-    average_precision = precisions.sum() / 100 if len(recalls) > 1 else 0
-    result = {
-        "eval_bdry": np.r_[
-            best_f(thresholds, counts.sum(axis=0)), rates(each_at_its_best), average_precision
-        ],
-        "eval_bdry_thr": np.column_stack([thresholds, curve]),
-        "eval_bdry_img": np.column_stack([numbers, [best_f(thresholds, one.counts) for one in sweeps]]),
-    }
-    if sweeps[0].regions is None:
-        return result
-    covering, reverse, rand, variation = np.array([one.regions for one in sweeps]).transpose(2, 0, 1)
-    share = np.array([one.area for one in sweeps], float)
-    share /= share.sum()
-    pooled, mean_rand, mean_variation = share @ covering, rand.mean(axis=0), variation.mean(axis=0)
-    best, any_level = covering.argmax(axis=1), share @ np.array([one.best_covering for one in sweeps])
-    most, reverse = covering.max(axis=1), reverse[numbers - 1, best]
-    rand_row = [thresholds[mean_rand.argmax()], mean_rand.max(), rand.max(axis=1).mean()]
-    variation_row = [thresholds[mean_variation.argmin()], mean_variation.min(), variation.min(axis=1).mean()]
-    regions = [
-        np.r_[thresholds[pooled.argmax()], pooled.max(), share @ most, any_level],
-        np.column_stack([thresholds, pooled]),
-        np.column_stack([numbers, thresholds[best], most, reverse]),
-        np.r_[rand_row, variation_row],
-        np.column_stack([thresholds, mean_rand, mean_variation]),
-    ]
-    return result | dict(zip(REGION_TABLES, regions))
+class Peak(NamedTuple):
+    threshold: float
+    recall: float
+    precision: float
+    f: float
+
+
+class BoundaryScores(NamedTuple):
+    curve: Rates  # at each threshold
+    ods: Peak
+    ois: Rates
+    average_precision: float
+
+
+class RegionScore(NamedTuple):
+    curve: np.ndarray  # at each threshold
+    threshold: float  # the best of them
+    ods: float
+    ois: float
+
+
+class RegionScores(NamedTuple):
+    covering: RegionScore
+    rand_index: RegionScore
+    variation: RegionScore
+    best_covering: float  # with each true region at its own best threshold
+
+
+def peak(thresholds: np.ndarray, curve: Rates) -> Peak:
+    """Where F is greatest, on straight lines between the thresholds."""
+    places = np.arange(len(thresholds))
+    steps = np.linspace(0, places[-1], BETWEEN * places[-1] + 1)
+    t, recall, precision = (np.interp(steps, places, y) for y in (thresholds, curve.recall, curve.precision))
+    f = f_measure(recall, precision)
+    best = f.argmax()
+    return Peak(t[best], recall[best], precision[best], f[best])
+
+
+def boundary_scores(sweeps: Sequence[Sweep]) -> BoundaryScores:
+    curve = Counts(*np.sum([one.counts for one in sweeps], axis=0)).rates()
+    each_at_its_best = [np.array(one.counts)[:, one.counts.rates().f.argmax()] for one in sweeps]
+    return BoundaryScores(
+        curve=curve,
+        ods=peak(sweeps[0].thresholds, curve),
+        ois=Counts(*np.sum(each_at_its_best, axis=0)).rates(),
+        average_precision=_area_under(curve),
+    )
+
+
+def _area_under(curve: Rates) -> float:
+    recalls, first = np.unique(curve.recall, return_index=True)
+    if len(recalls) == 1:
+        return 0.0
+    return np.interp(RECALLS, recalls, curve.precision[first], left=0, right=0).sum() * RECALLS[1]
+
+
+def region_scores(sweeps: Sequence[Sweep]) -> RegionScores | None:
+    """None for bare boundary maps. Covering weighs each image by its area, and the others weigh all alike."""
+    images = [one.regions for one in sweeps if one.regions]
+    if not images:
+        return None
+    thresholds = sweeps[0].thresholds
+    areas = [image.area for image in images]
+    return RegionScores(
+        covering=_at_best(thresholds, [image.covering for image in images], weights=areas),
+        rand_index=_at_best(thresholds, [image.rand_index for image in images]),
+        variation=_at_best(thresholds, [image.variation for image in images], lower_is_better=True),
+        best_covering=float(np.average([image.best_covering for image in images], weights=areas)),
+    )
+
+
+def _at_best(
+    thresholds: np.ndarray,
+    curves: list[np.ndarray],
+    weights: list[float] | None = None,
+    lower_is_better: bool = False,
+) -> RegionScore:
+    choose = np.argmin if lower_is_better else np.argmax
+    mean = np.average(curves, axis=0, weights=weights)
+    best = choose(mean)
+    each_at_its_best = [curve[choose(curve)] for curve in curves]
+    return RegionScore(mean, thresholds[best], mean[best], np.average(each_at_its_best, weights=weights))
 
 
 def summary(sweeps: Sequence[Sweep]) -> dict[str, float]:
-    """The headline scores. ODS takes one threshold for the whole set, and OIS the best for each image."""
-    found = tables(sweeps)
-    pairwise = np.array([one.pairwise[:, 2] for one in sweeps])
-    result = dict(zip(("ODS", "OIS", "AP"), found["eval_bdry"][[3, 6, 7]]))
-    result |= {"pairwise ODS": pairwise.mean(axis=0).max(), "pairwise OIS": pairwise.max(axis=1).mean()}
-    if "eval_cover" in found:
-        result["covering"] = found["eval_cover"][1]
-        result["Rand index"], result["variation of information"] = found["eval_RI_VOI"][[1, 4]]
+    """The headline scores, by name."""
+    boundaries = boundary_scores(sweeps)
+    pairwise = np.array([one.pairwise.f for one in sweeps])
+    result = {
+        "ODS": boundaries.ods.f,
+        "OIS": boundaries.ois.f,
+        "AP": boundaries.average_precision,
+        "pairwise ODS": pairwise.mean(axis=0).max(),
+        "pairwise OIS": pairwise.max(axis=1).mean(),
+    }
+    if regions := region_scores(sweeps):
+        result["covering"] = regions.covering.ods
+        result["Rand index"] = regions.rand_index.ods
+        result["variation of information"] = regions.variation.ods
     return {name: float(value) for name, value in result.items()}

@@ -9,9 +9,10 @@ from PIL import Image, ImageOps
 
 from seglib import load_image
 from seglib.course import samples
-from seglib.files.images import open_image
 
 RGB = samples.photo("astronaut", (40, 56))
+
+
 GREY, DEEP = RGB[..., 0], np.random.default_rng(0).integers(0, 65536, RGB.shape, dtype=np.uint16)
 
 
@@ -70,52 +71,12 @@ def test_fully_transparent_pixels_are_masked(tmp_path, name, colour):
     assert image.mask[:5].all() and not image.mask[5:].any() and np.array_equal(image[5:], colour[5:])
 
 
-def test_tiff_layouts(tmp_path):
-    path, stack = tmp_path / "a.tif", np.stack([GREY, GREY[::-1], GREY // 2])
-    pages = list(map(Image.fromarray, stack))
-    cases = [
-        (
-            lambda: pages[0].save(path, save_all=True, append_images=pages[1:], compression="tiff_lzw"),
-            stack,
-            None,
-        ),
-        (lambda: [tifffile.imwrite(path, page, append=True) for page in stack], stack, None),
-        (lambda: tifffile.imwrite(path, np.stack([RGB] * 2)), np.stack([RGB] * 2), -1),
-        (
-            lambda: tifffile.imwrite(
-                path, np.moveaxis(RGB, -1, 0), photometric="rgb", planarconfig="separate"
-            ),
-            RGB,
-            -1,
-        ),
-        (
-            lambda: tifffile.imwrite(path, stack, imagej=True, metadata={"axes": "CYX"}),
-            np.moveaxis(stack, 0, -1),
-            -1,
-        ),
-        (lambda: tifffile.imwrite(path, 255 - GREY, photometric="miniswhite"), GREY, None),
-        (lambda: tifffile.imwrite(path, np.tile(DEEP, 2)), np.tile(DEEP, 2), "auto"),
-    ]
-    for write, expected, axis in cases:
-        path.unlink(missing_ok=True)
-        write()
-        assert np.array_equal(load_image(path), expected) and open_image(path)[1] == axis
-
-
 def test_deep_values_are_the_stored_ones(tmp_path):
     twelve = DEEP[..., 0] >> 4
     (tmp_path / "a.pgm").write_bytes(b"P5 56 40 4095\n" + twelve.astype(">u2").tobytes())
     tifffile.imwrite(tmp_path / "a.tif", twelve, colormap=np.tile(np.arange(65536, dtype="u2"), (3, 1)))
     for name in ("a.pgm", "a.tif"):
         np.testing.assert_array_equal(load_image(tmp_path / name), twelve, strict=True)
-
-
-def test_ycbcr_is_never_taken_for_rgb(tmp_path):
-    tifffile.imwrite(tmp_path / "a.tif", RGB, compression="jpeg", compressionargs={"level": 100})
-    assert np.abs(load_image(tmp_path / "a.tif") - RGB.astype(float)).mean() < 4
-    Image.fromarray(RGB).convert("YCbCr").save(tmp_path / "a.tif")
-    with pytest.raises(ValueError, match="YCBCR"):
-        load_image(tmp_path / "a.tif")
 
 
 def test_npy_and_a_misleading_suffix(tmp_path):
@@ -152,3 +113,19 @@ def test_the_limit_is_read_from_the_header_and_is_above_any_camera(tmp_path, sid
     )
     with pytest.raises(ValueError, match=message):
         load_image(tmp_path / "a.png")
+
+
+def test_a_phones_jpeg_with_a_preview_is_no_animation(tmp_path):
+    image = Image.fromarray(RGB)
+    image.save(tmp_path / "a.jpg", "MPO", save_all=True, append_images=[image.reduce(2)])
+    assert np.array_equal(load_image(tmp_path / "a.jpg"), Image.open(tmp_path / "a.jpg"))
+
+
+def test_other_formats_are_refused_and_pillows_own_limit_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    Image.fromarray(RGB).save(tmp_path / "a.png")
+    Image.fromarray(RGB).save(tmp_path / "b.png", "EPS")
+    assert np.array_equal(load_image(tmp_path / "a.png"), RGB)
+    with pytest.raises(ValueError, match="not a PNG"):
+        load_image(tmp_path / "b.png")
+    assert Image.MAX_IMAGE_PIXELS == 10

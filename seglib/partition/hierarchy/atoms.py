@@ -1,31 +1,66 @@
 """Atomic regions: basins of a relief, each of a least size."""
 
+import math
+
 import numpy as np
 
-from ..graph.grid import layout
-from ..graph.model import Grid
-from .merging import Forest, absorb_small, merge_sorted, number
+from ...graph.edges import Grid
+from ...graph.grid import layout
+from ...image.working_copy import AREA, WorkingCopy
+from ..spanning.calls import kruskal
+from ..spanning.forest import Forest, absorb_small, number
+from ..spanning.kruskal import merge_sorted
+from .cues import Cues
+
+LEAST_AREA = 16  # at 481×321: enough pixels for a histogram, and few enough to follow thin parts
+FEWEST = 64  # a tiny image has smaller atoms, so that there is room for this many
+COARSE_WEIGHT = 2  # the coarse gradient is the lower, and the less moved by noise
+STEP_POWER = 0.125  # of a squared colour step: so mild that it only decides where on a ridge a border falls
+CRUMB = 4  # after enlarging, a detached piece of fewer working pixels than this is absorbed
+
+NEIGHBOURS = [(np.s_[..., :-1], np.s_[..., 1:]), (np.s_[..., :-1, :], np.s_[..., 1:, :])]  # right, and down
+
+
+def find_atoms(working_copy: WorkingCopy, cues: Cues) -> np.ndarray:
+    """Basins of the colour gradient, found on the working copy and carried to the original's pixels."""
+    relief = cues.fine_gradient + COARSE_WEIGHT * cues.coarse_gradient
+    atoms = basins(relief, least_area(relief.size), working_copy.mask, cues.lab)
+    if working_copy.shape == working_copy.pixels.shape:
+        return atoms
+    crumb = CRUMB * math.prod(working_copy.pixels.shape) // working_copy.size
+    return connected_pieces(working_copy.enlarge(atoms), crumb)
+
+
+def least_area(size: int) -> int:
+    """Of an atom, in an image of that many pixels."""
+    scaled = LEAST_AREA * max(size, AREA) // AREA
+    return max(min(scaled, size // FEWEST), 1)
+
+
+def connected_pieces(labels: np.ndarray, min_size: int = 1) -> np.ndarray:
+    """At scale 0, Algorithm K joins only equal neighbours."""
+    return kruskal(
+        labels, scale=0, sigma=0, min_size=min_size, connectivity=4, mask=labels > 0, value_range=(0, 255)
+    )
 
 
 def basins(
-    relief: np.ndarray, min_size: int, mask: np.ndarray | None, colour: np.ndarray | None = None
+    relief: np.ndarray, min_size: int, mask: np.ndarray | None = None, colour: np.ndarray | None = None
 ) -> np.ndarray:
     """Flood `relief` from below, and let two basins merge only while one is under `min_size`.
 
     That is the `min_size` pass of Algorithm K, started from single pixels. With `colour`, an edge is lowered
     where its two pixels are alike, so that a border falls exactly on a sharp step.
     """
-    weights = np.full((*relief.shape, 2), np.inf, np.float32)
-    for j, (here, there) in enumerate(
-        [(np.s_[..., :-1], np.s_[..., 1:]), (np.s_[..., :-1, :], np.s_[..., 1:, :])]
-    ):
+    weights = np.full((*relief.shape, len(NEIGHBOURS)), np.inf, np.float32)
+    for j, (here, there) in enumerate(NEIGHBOURS):
         height = relief[here] + relief[there] + np.float32(0)  # adding 0 clears the sign of -0.0
         if colour is not None:
-            height *= ((colour[here] - colour[there]) ** 2).sum(axis=0) ** 0.125
+            height *= ((colour[here] - colour[there]) ** 2).sum(axis=0) ** STEP_POWER
         weights[..., j][here] = height if mask is None else np.where(mask[here] & mask[there], height, np.inf)
     _, offsets = layout(relief.shape, 4)
-    graph = Grid(weights.reshape(-1).view(np.uint32), offsets, np.array(offsets))
+    graph = Grid.of(weights, offsets)
     forest = Forest.singletons(relief.size)
     merge_sorted(graph, np.flatnonzero(graph.rank == 0), 0.0, forest)  # level ground is one basin
     absorb_small(graph, forest, min_size)
-    return number(forest.parent, mask).reshape(relief.shape)
+    return number(forest, mask).reshape(relief.shape)

@@ -1,105 +1,147 @@
-"""The graph of touching regions, with the measurements from which a border's strength is predicted."""
+"""The cues summed along each border and within each region. Merging regions then only adds rows."""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from ..image.canvas import nearest
-from ..image.cues import BINS, EDGES, HISTOGRAMS, Cues
-from ..image.energy import ANGLES
-from .regions import Contacts, distinct_pairs
+from ...graph.adjacency import Contacts, adder, distinct_pairs
+from ...graph.edges import pack
+from ...image.energy import ANGLES
+from ...image.working_copy import nearest
+from .cues import CHANNELS, Cues
+from .half_discs import half_discs
 
 ARC = 12  # a border is measured in arcs, cut by a grid of this many pixels, so that each is nearly straight
-FINE = 6  # a border's first cues are gradients and energies; three of its place follow, then half-discs
+WIGGLE = 0.2  # each contact adds this to an arc's span, so that a closed loop has a length too
+
+GRADIENTS = ("fine", "coarse", "light with", "light against", "colour with", "colour against")
+PLACES = ("flatness", "height", "off centre")
 
 
 class Borders(NamedTuple):
-    """Everything is kept as a sum, so that merging regions only adds rows."""
+    """A row for each two regions that touch. The last three fields are means times the length."""
 
     pairs: np.ndarray
-    along: np.ndarray  # for each pair: the length of its border, then each cue times that length
-    within: np.ndarray  # for each region: its area, then each channel of `Cues` times that area
-
-    @property
-    def length(self) -> np.ndarray:
-        return self.along[:, 0]
+    length: np.ndarray  # in pixels of the working copy
+    gradients: np.ndarray  # a column for each of GRADIENTS
+    place: np.ndarray  # for each of PLACES
+    half_discs: np.ndarray  # for each of `half_discs.NAMES`
 
     def merged(self, group: np.ndarray) -> tuple["Borders", np.ndarray]:
-        """The graph after region i joins group[i], and each old pair's new row, or -1."""
+        """The borders after region i joins group[i], and each old border's new row, or -1."""
         a, b = group[self.pairs.T]
-        row, count = np.full(len(a), -1), int(group.max()) + 1
-        pairs, row[a != b] = distinct_pairs(a[a != b], b[a != b], count)
+        apart = a != b
+        row = np.full(len(a), -1)
+        pairs, row[apart] = distinct_pairs(a[apart], b[apart])
+        add = adder(row, len(pairs))
         return Borders(
-            pairs, sums(row[a != b], self.along[a != b], len(pairs)), sums(group, self.within, count)
+            pairs, add @ self.length, add @ self.gradients, add @ self.place, add @ self.half_discs
         ), row
 
 
-def sums(index: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
-    """Add up the rows that have the same index."""
-    ones = np.ones(len(index), np.float32)
-    return sparse.csc_array((ones, index, np.arange(len(index) + 1)), (count, len(index))) @ rows
+class Regions(NamedTuple):
+    """A row for each region."""
+
+    area: np.ndarray  # in pixels of the working copy
+    channels: np.ndarray  # the sum of each of `cues.CHANNELS`
+
+    def merged(self, group: np.ndarray) -> "Regions":
+        add = adder(group, int(group.max()) + 1)
+        return Regions(add @ self.area, add @ self.channels)
 
 
-def measure(atoms: np.ndarray, touch: Contacts, cues: Cues) -> Borders:
-    """Measure atoms 1 to n, which may cover a larger image than the canvas of `cues`."""
-    shape = cues.lab.shape[1:]
-    shrink, (rows, cols) = np.divide(shape, atoms.shape), nearest(atoms.shape, shape)
-    first, second = (
-        np.column_stack(np.divmod(pixel, atoms.shape[1])) for pixel in (touch.first, touch.second)
-    )
-    middle = ((first + second) / 2 + 0.5) * shrink - 0.5
-    # The steps from the lower-numbered region to the other add up to the arc's normal, times its length.
-    steps = (
-        (second - first) * shrink[::-1] * np.sign(atoms.take(touch.second) - atoms.take(touch.first))[:, None]
-    )
-    cell = (middle.clip(0) // ARC).astype(np.int64) @ (shape[1], 1)
-    _, one, arc = np.unique(touch.pair * cues.lab[0].size + cell, return_index=True, return_inverse=True)
-    count = np.bincount(arc)[:, None]
-    normal, point = sums(arc, steps, len(one)), sums(arc, middle, len(one)) / count
-    angle = np.arctan2(*normal.T)
-    length = np.hypot(*normal.T)[:, None] + 0.2 * shrink.mean() * count
+class Survey(NamedTuple):
+    """The atoms and the cues under them. The atoms may have more pixels than the working copy."""
 
-    turn = np.rint(angle / ANGLES[1]).astype(int)[arc]
-    here, there = (rows[pixel[:, 0]] * shape[1] + cols[pixel[:, 1]] for pixel in (first, second))
-    fine = [plane.take(here) + plane.take(there) for plane in cues.gradient]
-    for energy in cues.energy:
-        for k in (turn, turn + len(ANGLES) // 2):  # with the arc, and against it
-            start = k % len(ANGLES) * energy[0].size
-            fine.append(energy.take(start + here) + energy.take(start + there))
-    unit = np.column_stack([np.sin(angle), np.cos(angle)])
-    cue = [np.ones_like(length), sums(arc, np.column_stack(fine), len(one)) / count, np.abs(unit[:, :1])]
-    cue += [point[:, :1] / shape[0], np.abs(point[:, 1:] / shape[1] - 0.5), cues.across(point, unit)]
-    along = sums(
-        touch.pair[one], np.hstack(cue, dtype=np.float32) * length.astype(np.float32), len(touch.pairs)
-    )
-    described = cues.describe(atoms, int(atoms.max()) + 1, rows, cols)[1:] * np.float32(shrink.prod())
+    atoms: np.ndarray
+    contacts: Contacts
+    cues: Cues
+
+    @property
+    def shrink(self) -> np.ndarray:
+        """The height and width of an atom's pixel on the working copy."""
+        return np.divide(self.cues.shape, self.atoms.shape)
+
+    def working_pixel(self, pixel: np.ndarray) -> np.ndarray:
+        """From flat indices into the atoms to flat indices into the working copy."""
+        rows, cols = nearest(self.atoms.shape, self.cues.shape)
+        y, x = np.divmod(pixel, self.atoms.shape[1])
+        return rows[y] * self.cues.shape[1] + cols[x]
+
+
+class Arcs(NamedTuple):
+    """Short pieces of the borders, placed on the working copy."""
+
+    of_contact: np.ndarray  # each contact's arc
+    border: np.ndarray  # each arc's row of `contacts.pairs`
+    middle: np.ndarray  # (row, col)
+    angle: np.ndarray  # of the direction across the arc
+    length: np.ndarray
+
+
+def measure_regions(survey: Survey) -> Regions:
+    rows, cols = nearest(survey.atoms.shape, survey.cues.shape)
+    channels = survey.cues.totals(survey.atoms, rows, cols)[1:] * np.float32(survey.shrink.prod())
+    area = channels[:, CHANNELS["L"]].sum(axis=1)  # a histogram counts each pixel once
+    return Regions(area, channels)
+
+
+def measure_borders(survey: Survey) -> Borders:
+    arcs = split_into_arcs(survey)
+    normal = np.column_stack([np.sin(arcs.angle), np.cos(arcs.angle)])
+    down, across = (arcs.middle / survey.cues.shape).T
+    place = np.column_stack([np.abs(normal[:, 0]), down, np.abs(across - 0.5)])
+
+    length = arcs.length.astype(np.float32)
+    add = adder(arcs.border, len(survey.contacts.pairs))
+
+    def along(means: np.ndarray) -> np.ndarray:
+        return add @ (means.astype(np.float32, copy=False) * length[:, None])
+
     return Borders(
-        touch.pairs, along, np.hstack([described[:, : EDGES[1]].sum(axis=1, keepdims=True), described])
+        pairs=survey.contacts.pairs,
+        length=add @ length,
+        gradients=along(gradients_along(arcs, survey)),
+        place=along(place),
+        half_discs=along(half_discs(survey.cues, arcs.middle, normal)),
     )
 
 
-def features(borders: Borders) -> dict[str, np.ndarray]:
-    """Blocks with a row for each pair: the mean cues on its border, and how its two regions compare."""
-    (a, b), length, area = borders.pairs.T, borders.length, borders.within[:, 0]
-    along, mean = borders.along[:, 1:] / length[:, None], borders.within[:, 1:] / area[:, None]
-    root = np.hstack([np.sqrt(mean[:, :BINS]), mean[:, BINS:]])
-    unlike = np.sqrt(np.add.reduceat((root[a] - root[b]) ** 2, EDGES[:-1], axis=1))
-    around = sums(a, borders.along[:, :2], len(area)) + sums(b, borders.along[:, :2], len(area))
-    perimeter = around[:, 0].clip(1e-6)
-    spread = np.add.reduceat(mean[:, :BINS] ** 2, EDGES[:HISTOGRAMS], axis=1)
-    rarity = 1 - root[:, : EDGES[3]] @ np.sqrt(area @ mean[:, : EDGES[3]] / area.sum()) / 3
-    each = np.column_stack(
-        [area, perimeter / np.sqrt(area), around[:, 1] / perimeter, mean[:, BINS:], spread, rarity]
+def split_into_arcs(survey: Survey) -> Arcs:
+    atoms, contacts, shrink = survey.atoms, survey.contacts, survey.shrink
+    first = np.column_stack(np.divmod(contacts.first, atoms.shape[1]))
+    second = np.column_stack(np.divmod(contacts.second, atoms.shape[1]))
+    middle = ((first + second) / 2 + 0.5) * shrink - 0.5
+
+    square_row, square_col = (middle.clip(0) // ARC).astype(np.int64).T
+    square = square_row * survey.cues.shape[1] + square_col
+    _, one_contact, arc = np.unique(pack(contacts.pair, square), return_index=True, return_inverse=True)
+    add = adder(arc, len(one_contact))
+    count = np.bincount(arc)
+
+    # The steps from the lower-numbered atom to the other add up to the arc's normal, times its span.
+    upwards = np.sign(atoms.take(contacts.second) - atoms.take(contacts.first))
+    dy, dx = (add @ ((second - first) * shrink[::-1] * upwards[:, None])).T
+    return Arcs(
+        of_contact=arc,
+        border=contacts.pair[one_contact],
+        middle=add @ middle / count[:, None],
+        angle=np.arctan2(dy, dx),
+        length=np.hypot(dy, dx) + WIGGLE * shrink.mean() * count,
     )
-    shares = np.sort(length[:, None] / perimeter[borders.pairs], axis=1)
-    fine = along[:, :FINE]
-    totals = [unlike[:, groups].sum(axis=1) for groups in (slice(3), slice(1, 3), slice(HISTOGRAMS))]
-    low, high = np.minimum(each[a], each[b]), np.maximum(each[a], each[b])
-    return {
-        "gradients": np.hstack([fine, fine / (length @ fine / length.sum() + 1e-3)]),
-        "half-discs": along[:, FINE + 3 :],
-        "region differences": np.column_stack([unlike, *totals]),
-        "region kinds": np.hstack([low[:, 2:], high[:, 2:]]),
-        "geometry": np.column_stack([along[:, FINE : FINE + 3], low[:, :2], high[:, :2], length, shares]),
-    }
+
+
+def gradients_along(arcs: Arcs, survey: Survey) -> np.ndarray:
+    """For each arc, the mean of each of GRADIENTS, summed over its two sides."""
+    cues, contacts = survey.cues, survey.contacts
+    here, there = survey.working_pixel(contacts.first), survey.working_pixel(contacts.second)
+    with_arc = np.rint(arcs.angle / ANGLES[1]).astype(int)[arcs.of_contact]
+    against_arc = with_arc + len(ANGLES) // 2
+
+    columns = [plane.take(here) + plane.take(there) for plane in (cues.fine_gradient, cues.coarse_gradient)]
+    for energy in (cues.light_energy, cues.colour_energy):
+        for direction in (with_arc, against_arc):
+            plane_start = direction % len(ANGLES) * energy[0].size
+            columns.append(energy.take(plane_start + here) + energy.take(plane_start + there))
+    add = adder(arcs.of_contact, len(arcs.length))
+    return add @ np.column_stack(columns) / np.bincount(arcs.of_contact)[:, None]

@@ -1,22 +1,23 @@
-"""`hierarchy`: cut the image into atoms, judge their borders, and merge them into a tree."""
+"""The hierarchy's pipeline, from an image to a tree."""
 
-import math
-from typing import Unpack
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..graph.borders import measure
-from ..graph.regions import contacts, given_regions
-from ..image.canvas import AREA, Canvas, placed
-from ..image.cues import Cues
-from ..image.pixels import Reading, read
-from .cascade import fitted_models, strengths
-from .methods import kruskal
+from ...graph.adjacency import Contacts, contacts, given_regions
+from ...image import colour
+from ...image.pixels import ChannelAxis, Pixels, ValueRange, read
+from ...image.working_copy import WorkingCopy, check_plane, placed
+from ..stage import stage
+from . import model
+from .atoms import basins, connected_pieces, find_atoms, least_area
+from .borders import Survey
+from .cues import Cues
+from .half_discs import NAMES, half_discs
+from .rounds import Round, run_rounds
 from .tree import Hierarchy
-from .watershed import basins
 
-ATOM = 16  # the least area of an atom, in pixels of the canvas
 MAX_ATOMS = 1_000_000
 
 
@@ -25,18 +26,32 @@ def hierarchy(
     *,
     boundaries: ArrayLike | None = None,
     atoms: ArrayLike | None = None,
-    **reading: Unpack[Reading],
+    mask: ArrayLike | None = None,
+    channel_axis: ChannelAxis = "auto",
+    value_range: ValueRange = None,
 ) -> Hierarchy:
     """A tree of nested, connected regions of a 2-D image.
 
     Parameters
     ----------
+    image : array
+        Grey, RGB or other bands.
     boundaries : array the shape of the labels, optional
         Boundary strengths from 0 to 1, or uint8, to use in place of the built-in ones.
     atoms : label image, optional
         The finest regions. Each connected piece of each label becomes an atom.
     mask, channel_axis, value_range
-        See `seglib.image.pixels.Reading`.
+        As for `kruskal`.
+
+    Returns
+    -------
+    tree : Hierarchy
+        Its `cut` gives labels, and its `contours` a map of boundary strengths.
+
+    References
+    ----------
+    Arbeláez, Maire, Fowlkes and Malik, TPAMI 2011, for half-discs and the contour map. Lesson 7 of the
+    course explains the rest.
 
     Examples
     --------
@@ -44,56 +59,137 @@ def hierarchy(
     >>> tree.cut(n_segments=2).tolist()
     [[1, 1, 2, 2], [1, 1, 2, 2]]
     """
-    pixels = read(image, **reading)
-    canvas = Canvas.of(pixels)
-    if atoms is not None:
-        atoms = _pieces(given_regions(atoms, pixels.shape, pixels.mask, "atoms"), 1)
-        if atoms.max() > MAX_ATOMS:
-            raise ValueError(f"atoms has {atoms.max():,} connected pieces; the limit is {MAX_ATOMS:,}")
-    if boundaries is not None:
-        relief = _checked_relief(boundaries, pixels.shape, pixels.mask)
-        atoms = basins(relief, _least_area(relief.size), pixels.mask) if atoms is None else atoms
+    stages = HierarchyStages(
+        image, atoms=atoms, mask=mask, channel_axis=channel_axis, value_range=value_range
+    )
+    return stages.tree if boundaries is None else stages.tree_of_boundaries(boundaries)
+
+
+class HierarchyStages:
+    """The stages of `hierarchy`, each computed when it is first asked for and then kept.
+
+    In order: `working_copy`, `cues`, `atoms`, `contacts`, `first_round`, `rounds` and `tree`.
+
+    Parameters
+    ----------
+    image, atoms, mask, channel_axis, value_range
+        As for `hierarchy`.
+
+    References
+    ----------
+    Lesson 7 of the course goes through the stages.
+
+    Examples
+    --------
+    >>> stages = HierarchyStages(np.uint8([[10, 10, 90, 90]] * 2))
+    >>> stages.first_round.borders.pairs.tolist(), stages.tree.n_atoms
+    ([[0, 1]], 2)
+    """
+
+    def __init__(
+        self,
+        image: ArrayLike,
+        *,
+        atoms: ArrayLike | None = None,
+        mask: ArrayLike | None = None,
+        channel_axis: ChannelAxis = "auto",
+        value_range: ValueRange = None,
+    ) -> None:
+        self.pixels = read(image, mask, channel_axis, value_range)
+        check_plane(self.pixels)
+        self._given_atoms = None if atoms is None else _checked_atoms(atoms, self.pixels)
+
+    @stage
+    def working_copy(self) -> WorkingCopy:
+        return WorkingCopy.of(self.pixels)
+
+    @stage
+    def cues(self) -> Cues:
+        """Colour, gradients and energy at each pixel of the working copy."""
+        return Cues.of(colour.lab(self.working_copy.levels))
+
+    @stage
+    def atoms(self) -> np.ndarray:
+        """The finest regions, as labels of the whole image."""
+        if self._given_atoms is not None:
+            return self._given_atoms
+        return placed(find_atoms(self.working_copy, self.cues), self.working_copy.box, self.pixels.shape)
+
+    @stage
+    def contacts(self) -> Contacts:
+        """Where atoms touch. Its `pairs` are the borders between atoms."""
+        return contacts(self.atoms)
+
+    @stage
+    def first_round(self) -> Round:
+        """The atoms and their borders, measured but not yet judged."""
+        covered = np.ascontiguousarray(self.atoms[self.working_copy.box])
+        touch = self.contacts if covered.shape == self.atoms.shape else contacts(covered)
+        return Round.first(Survey(covered, touch, self.cues))
+
+    @stage
+    def judges(self) -> tuple[model.Judge, ...]:
+        """The fitted decision trees of each round."""
+        return model.classic()
+
+    @stage
+    def rounds(self) -> list[Round]:
+        """What each judge meets, and then what the last one leaves."""
+        return self.rounds_of(self.judges)
+
+    @stage
+    def tree(self) -> Hierarchy:
+        return self.tree_of(self.rounds[-1].strength)
+
+    def rounds_of(self, judges: Iterable[Callable[[Round], np.ndarray]]) -> list[Round]:
+        """`rounds` under other judges, each a function from a round to a strength for each of its borders."""
+        return run_rounds(self.first_round, judges)
+
+    def tree_of(self, strength: np.ndarray) -> Hierarchy:
+        """`tree` under another strength for each border between atoms."""
+        return Hierarchy(self.atoms, self.contacts, strength, self.first_round.borders.length)
+
+    def tree_of_boundaries(self, boundaries: ArrayLike) -> Hierarchy:
+        """`tree` from a map of boundary strengths alone. Unless atoms were given, they are its basins."""
+        relief = _checked_relief(boundaries, self.pixels)
+        atoms = self._given_atoms
+        if atoms is None:
+            atoms = basins(relief, least_area(relief.size), self.pixels.mask)
         touch = contacts(atoms)
-        length = np.bincount(touch.pair)
         crest = np.maximum(relief.take(touch.first), relief.take(touch.second))
-        return Hierarchy(atoms, touch, np.bincount(touch.pair, crest) / length, length)
-    cues = Cues(canvas.lab())
-    atoms = find_atoms(canvas, cues) if atoms is None else atoms[canvas.box]
-    touch, strength, length = contacts(atoms), np.zeros(0), np.zeros(0, int)
-    if len(touch.pairs):
-        borders = measure(atoms, touch, cues)
-        strength, length = strengths(borders, fitted_models()), borders.length
-    if atoms.shape != pixels.shape:
-        touch = contacts(atoms := placed(atoms, canvas.box, pixels.shape))
-    return Hierarchy(atoms, touch, strength, length)
+        return Hierarchy(atoms, touch, touch.mean(crest), np.bincount(touch.pair))
+
+    def half_discs(self, points: ArrayLike, normals: ArrayLike) -> dict[str, np.ndarray]:
+        """Each half-disc cue at (row, col) points of the working copy, across lines with those normals."""
+        places, directions = np.broadcast_arrays(np.asarray(points, float), np.asarray(normals, float))
+        if places.shape[1:] != (2,) or not np.isfinite([places, directions]).all():
+            raise ValueError("points and normals must be rows of two finite numbers")
+        return dict(zip(NAMES, half_discs(self.cues, places, directions.copy()).T))
+
+    def paint(self, values: np.ndarray) -> np.ndarray:
+        """An image in which each border between atoms has its value, and all else 0."""
+        picture = np.zeros(self.atoms.shape)
+        np.put(picture, self.contacts.first, values[self.contacts.pair])
+        return picture
 
 
-def find_atoms(canvas: Canvas, cues: Cues) -> np.ndarray:
-    """Basins of the colour gradient, found on the canvas and carried to the original's pixels."""
-    atoms = basins(
-        cues.gradient[0] + 2 * cues.gradient[1], _least_area(cues.lab[0].size), canvas.mask, cues.lab
-    )
-    if canvas.shape == canvas.pixels.shape:
-        return atoms
-    return _pieces(canvas.enlarge(atoms), 4 * math.prod(canvas.pixels.shape) // atoms.size)
+def _checked_atoms(atoms: ArrayLike, pixels: Pixels) -> np.ndarray:
+    pieces = connected_pieces(given_regions(atoms, pixels.shape, pixels.mask, "atoms"))
+    if pieces.max() > MAX_ATOMS:
+        raise ValueError(f"atoms has {pieces.max():,} connected pieces; the limit is {MAX_ATOMS:,}")
+    return pieces
 
 
-def _least_area(size: int) -> int:
-    return max(min(ATOM * max(size, AREA) // AREA, size // 64), 1)
-
-
-def _pieces(labels: np.ndarray, min_size: int) -> np.ndarray:
-    """The connected pieces of each label: at scale 0, Algorithm K joins only equal neighbours."""
-    return kruskal(
-        labels, scale=0, sigma=0, min_size=min_size, connectivity=4, mask=labels > 0, value_range=(0, 255)
-    )
-
-
-def _checked_relief(boundaries: ArrayLike, shape: tuple[int, ...], mask: np.ndarray | None) -> np.ndarray:
+def _checked_relief(boundaries: ArrayLike, pixels: Pixels) -> np.ndarray:
     relief = np.asarray(boundaries)
-    if relief.shape != shape:
-        raise ValueError(f"boundaries has shape {relief.shape}, but the image's pixels have shape {shape}")
-    relief = np.where(True if mask is None else mask, relief, 0) / (255 if relief.dtype == np.uint8 else 1)
+    if relief.shape != pixels.shape:
+        raise ValueError(
+            f"boundaries has shape {relief.shape}, but the image's pixels have shape {pixels.shape}"
+        )
+    strongest = 255 if relief.dtype == np.uint8 else 1
+    if pixels.mask is not None:
+        relief = np.where(pixels.mask, relief, 0)
+    relief = relief / strongest
     if not (relief.min() >= 0 and relief.max() <= 1):
         raise ValueError("boundaries must be uint8 or lie from 0 to 1, without NaN; divide it by its maximum")
     return relief

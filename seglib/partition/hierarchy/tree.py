@@ -1,34 +1,74 @@
 """A tree of nested regions, and the ways to read it."""
 
-from functools import cached_property
-
 import numpy as np
 
-from ..checks import non_negative, whole
-from ..graph.regions import Contacts
-from .linkage import average_linkage, groups
+from ...checks import non_negative, whole
+from ...graph.adjacency import Contacts, groups, paint_regions
+from ...graph.cracks import Cracks, cracks
+from ..stage import stage
+from .linkage import average_linkage
 
 
 class Hierarchy:
     """Nested, connected regions, made by merging atoms in order of the mean strength of their borders.
 
+    `seglib.hierarchy` makes one.
+
     Attributes
     ----------
     atoms : label image
-        The finest regions.
+        The finest regions, `n_atoms` of them.
     merges : (m, 2) array
-        In order, the two regions of each merge. Each is named by one of its atoms, counted from 0.
+        In order, the region that stays and the one that joins it. Each is named by an atom, counted from 0.
     levels : (m,) array
         The strength at each merge, rising from 0 to 1.
+
+    References
+    ----------
+    Arbeláez, Maire, Fowlkes and Malik, TPAMI 2011, for the ultrametric contour map.
+
+    Examples
+    --------
+    >>> import seglib
+    >>> tree = seglib.hierarchy(np.uint8([[10, 10, 90, 90]] * 2))
+    >>> tree.n_atoms, tree.merges.tolist()
+    (2, [[0, 1]])
     """
 
     def __init__(self, atoms: np.ndarray, touch: Contacts, strength: np.ndarray, length: np.ndarray) -> None:
-        self.atoms, self.n_atoms, self._touch = atoms, int(atoms.max()), touch
-        rows = np.array(list(average_linkage(self.n_atoms, touch.pairs, strength, length))).reshape(-1, 3)
-        self.merges, self.levels = rows[:, :2].astype(np.int64), np.maximum.accumulate(rows[:, 2]).clip(0, 1)
+        self.atoms = atoms
+        self.n_atoms = int(atoms.max())
+        self._touch = touch
+        steps = average_linkage(self.n_atoms, touch.pairs, strength, length)
+        stays, joins, mean = np.array(list(steps)).reshape(-1, 3).T
+        self.merges = np.column_stack([stays, joins]).astype(np.int64)
+        self.levels = np.maximum.accumulate(mean).clip(0, 1)  # rounding must not let a level fall
 
     def cut(self, *, n_segments: int | None = None, level: float | None = None) -> np.ndarray:
-        """Labels with exactly `n_segments` regions, or with every merge up to `level` made."""
+        """One segmentation from the tree. Give one of the two options.
+
+        Parameters
+        ----------
+        n_segments : int, optional
+            Make exactly this many regions.
+        level : float, optional
+            Make every merge up to this strength, from 0 to 1.
+
+        Returns
+        -------
+        labels : array of int32
+            From 1 in order of first appearance. 0 is outside the mask.
+
+        References
+        ----------
+        docs/library.md, "The hierarchy".
+
+        Examples
+        --------
+        >>> import seglib
+        >>> seglib.hierarchy(np.uint8([[10, 10, 90, 90]])).cut(level=1).tolist()
+        [[1, 1, 1, 1]]
+        """
         if n_segments is None and level is not None:
             done = int(np.searchsorted(self.levels, non_negative("level", level), "right"))
         elif n_segments is not None and level is None:
@@ -44,16 +84,13 @@ class Hierarchy:
             raise ValueError(
                 f"cannot make {n_segments} connected region(s): the mask has {pieces} separate pieces"
             )
-        return np.insert(groups(self.n_atoms, self.merges[:done]) + 1, 0, 0).astype(np.int32).take(self.atoms)
+        region = groups(self.n_atoms, self.merges[:done]) + 1
+        return paint_regions(self.atoms, region.astype(np.int32))
 
-    @cached_property
+    @stage
     def contours(self) -> np.ndarray:
         """The ultrametric contour map: `contours > t` is the scorer's boundary of `cut(level=t)`."""
-        right, down = self._cracks()
-        contours = np.maximum(right, down)
-        np.maximum(contours[:-1], right[1:], out=contours[:-1])
-        np.maximum(contours[:, :-1], down[:, 1:], out=contours[:, :-1])
-        return contours
+        return self._cracks().corners()
 
     def ucm2(self) -> np.ndarray:
         """Berkeley's double-size form: pixels at odd places, with their sides and corners between."""
@@ -66,26 +103,40 @@ class Hierarchy:
 
     def linkage(self) -> np.ndarray:
         """scipy's linkage matrix, in which leaf i is atom i + 1. Separate pieces of a mask join at 1."""
-        roots = np.setdiff1d(np.arange(self.n_atoms), self.merges[:, 1]).tolist()
-        steps = [*zip(*self.merges.T.tolist(), self.levels), *((roots[0], root, 1.0) for root in roots[1:])]
-        node, size, rows = list(range(self.n_atoms)), [1] * self.n_atoms, []
+        stays, joins = self.merges.T.tolist()
+        first_piece, *other_pieces = np.setdiff1d(np.arange(self.n_atoms), joins).tolist()
+        steps = [*zip(stays, joins, self.levels), *((first_piece, piece, 1.0) for piece in other_pieces)]
+        node = list(range(self.n_atoms))  # scipy's number for the region that each atom names
+        size = [1] * self.n_atoms
+        rows = []
         for new, (a, b, level) in enumerate(steps, self.n_atoms):
-            rows.append([*sorted((node[a], node[b])), level, size[a] + size[b]])
-            node[a], size[a] = new, size[a] + size[b]
+            size[a] += size[b]
+            rows.append([*sorted((node[a], node[b])), level, size[a]])
+            node[a] = new
         return np.array(rows, float).reshape(-1, 4)
 
-    def _cracks(self) -> tuple[np.ndarray, np.ndarray]:
+    def _cracks(self) -> Cracks:
         """The level at which each pixel joins the one to its right, and the one below it."""
-        parent, when = np.arange(self.n_atoms), np.full(self.n_atoms, len(self.merges))
-        parent[self.merges[:, 1]], when[self.merges[:, 1]] = self.merges[:, 0], np.arange(len(self.merges))
-        (a, b), joined = self._touch.pairs.T, np.zeros(len(self._touch.pairs), int)
-        while (apart := a != b).any():  # climb from whichever end was merged away first
-            a, b = np.where(when[a] < when[b], (a, b), (b, a))
-            joined[apart], a = when[a[apart]], np.where(apart, parent[a], a)
-        cracks, inside = np.zeros((2, *self.atoms.shape)), self.atoms > 0
-        cracks[0, :, :-1], cracks[1, :-1] = inside[:, :-1] != inside[:, 1:], inside[:-1] != inside[1:]
-        _, pair, first, second = self._touch
-        cracks.reshape(2, -1)[(second - first == inside.shape[1]).astype(int), first] = self.levels[joined][
-            pair
-        ]
-        return cracks[0], cracks[1]
+        right, down = (rim.astype(float) for rim in cracks(self.atoms > 0))  # a mask's rim never goes
+        touch = self._touch
+        level = self.levels[self._joining_merges(touch.pairs)][touch.pair]
+        is_down = touch.second - touch.first == self.atoms.shape[1]
+        np.put(down, touch.first[is_down], level[is_down])
+        np.put(right, touch.first[~is_down], level[~is_down])
+        return Cracks(right, down)
+
+    def _joining_merges(self, pairs: np.ndarray) -> np.ndarray:
+        """For each pair of atoms, the merge that first puts them in one region."""
+        stays, joins = self.merges.T
+        parent = np.arange(self.n_atoms)
+        parent[joins] = stays
+        merged_away = np.full(self.n_atoms, len(self.merges))
+        merged_away[joins] = np.arange(len(self.merges))
+
+        a, b = pairs.T
+        joining = np.zeros(len(pairs), int)
+        while (apart := a != b).any():  # climb from whichever was merged away first, until the two meet
+            a, b = np.where(merged_away[a] < merged_away[b], (a, b), (b, a))
+            joining[apart] = merged_away[a[apart]]
+            a = np.where(apart, parent[a], a)
+        return joining

@@ -1,140 +1,40 @@
 """Paper 2's method: merge pixels into chunks, then cut the graph of chunks."""
 
-from functools import cached_property
-from typing import Unpack
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from ..checks import whole
-from ..graph.affinity import Setting, Statistics, affinity, chunk_statistics
-from ..graph.regions import contacts, given_regions, renumber
-from ..image.canvas import AREA, Canvas, placed
-from ..image.energy import orientation_energy, suppress
-from ..image.pixels import Reading, read
-from .methods import kruskal
+from ... import defaults
+from ...checks import whole
+from ...graph.adjacency import contacts, given_regions, paint_regions, renumber
+from ...image import colour
+from ...image.energy import orientation_energy, suppress
+from ...image.pixels import ChannelAxis, ValueRange, read
+from ...image.working_copy import AREA, WorkingCopy, placed
+from ..spanning.calls import kruskal
+from ..stage import stage
+from .affinity import Statistics, affinity, chunk_statistics
+from .setting import Setting
+from .specks import without_specks
 from .spectral import Spectrum, spectrum
-
-SETTINGS = {
-    # Tuned on Berkeley's train split.
-    "default": Setting(
-        colour=2, scale=2.5, sigma=0, min_size=30, filter_sigma=2.1, elongation=3, radius=40,
-        contour=0.08, contrast=5, area_power=0.58, self_loop=0.04, floor=1e-6, speck=200,
-    ),
-    # Grey, with 87% fewer nodes. What the paper leaves open was picked on the seven images of its Table 1.
-    "paper": Setting(
-        colour=0, scale=7, sigma=0, min_size=1, filter_sigma=1.5, elongation=3.3, radius=2.7,
-        contour=0.056, contrast=9.5, area_power=1.2, self_loop=0.0041, floor=1.4e-6, speck=110,
-    ),
-}  # fmt: skip
-
-
-class ChunkCut:
-    """The stages of `chunk_ncut`, each computed when it is first asked for and then kept.
-
-    One set of `max_segments` eigenvectors serves every `cut` up to that many classes.
-    """
-
-    def __init__(
-        self,
-        image: ArrayLike,
-        *,
-        max_segments: int = 32,
-        setting: str | Setting = "default",
-        chunks: ArrayLike | None = None,
-        **reading: Unpack[Reading],
-    ) -> None:
-        if not isinstance(setting, Setting) and setting not in SETTINGS:
-            raise ValueError(f"setting must be 'default', 'paper' or a Setting, not {setting!r}")
-        self.setting = setting if isinstance(setting, Setting) else SETTINGS[setting]
-        self.max_segments = whole("max_segments", max_segments, 1)
-        pixels = read(image, **reading)
-        self.canvas = Canvas.of(pixels)
-        weights = np.array([1, self.setting.colour, self.setting.colour], np.float32)[:, None, None]
-        self.planes = self.canvas.lab() * weights if self.setting.colour else self.canvas.grey()
-        self.chunks = (
-            placed(self._merge(), self.canvas.box, pixels.shape)
-            if chunks is None
-            else given_regions(chunks, pixels.shape, pixels.mask, "chunks")
-        )
-
-    def _merge(self) -> np.ndarray:
-        min_size = round(self.setting.min_size * self.planes[0].size / AREA)
-        chunks = kruskal(
-            self.planes, scale=self.setting.scale, sigma=self.setting.sigma, min_size=min_size,
-            mask=self.canvas.mask, channel_axis=0, value_range=(0, 255),
-        )  # fmt: skip
-        return renumber(self.canvas.enlarge(chunks))
-
-    @cached_property
-    def energy(self) -> np.ndarray:
-        """Orientation energy after non-maximum suppression, on the canvas."""
-        planes = self.planes[:1] if len(self.canvas.levels) == 1 else self.planes
-        ridges = suppress(orientation_energy(planes, self.setting.filter_sigma, self.setting.elongation))
-        return ridges if self.canvas.mask is None else ridges * self.canvas.mask
-
-    @cached_property
-    def statistics(self) -> Statistics:
-        return chunk_statistics(self.chunks[self.canvas.box], self.planes)
-
-    @cached_property
-    def touching(self) -> np.ndarray:
-        return contacts(self.chunks).pairs
-
-    @cached_property
-    def affinity(self) -> sparse.csr_array:
-        """W, whose row i is the chunk labelled i + 1."""
-        return affinity(self.touching, self.statistics, self.energy, self.setting)
-
-    @cached_property
-    def spectrum(self) -> Spectrum:
-        return spectrum(self.affinity, min(self.max_segments, int(self.chunks.max())))
-
-    def paint(self, values: np.ndarray) -> np.ndarray:
-        """An image in which each chunk has its value, and masked pixels 0."""
-        return np.insert(values, 0, 0)[self.chunks]
-
-    def cut(self, n_segments: int) -> np.ndarray:
-        if whole("n_segments", n_segments, 1) > (count := self.chunks.max()):
-            cause = (
-                "is constant, or nearly, so it makes one chunk"
-                if count == 1
-                else f"makes only {count} chunks"
-            )
-            raise ValueError(f"cannot make {n_segments} classes: the image {cause}; lower n_segments")
-        return self.paint(self._without_specks(self.spectrum.cut(n_segments)))
-
-    def _without_specks(self, classes: np.ndarray) -> np.ndarray:
-        """A chunk that lies on a contour is weakly linked to all others, so the cut may put it anywhere."""
-        (area, _, mean), (a, b) = self.statistics, self.touching.T
-        same = classes[a] == classes[b]
-        piece = connected_components(sparse.csr_array((same[same], (a[same], b[same])), (len(area),) * 2))[1]
-        size, largest = np.bincount(piece, area)[piece], np.zeros(classes.max() + 1)
-        np.maximum.at(largest, classes, size)
-        settled = size >= np.minimum(self.setting.speck * self.planes[0].size / AREA, largest[classes])
-        a, b = np.r_[a, b], np.r_[b, a]
-        a, b = a[~settled[a]], b[~settled[a]]
-        order = np.argsort(((mean[a] - mean[b]) ** 2).sum(axis=1), kind="stable")
-        while len(ready := order[~settled[a[order]] & settled[b[order]]]):
-            chunk, most_alike = np.unique(a[ready], return_index=True)
-            classes[chunk], settled[chunk] = classes[b[ready[most_alike]]], True
-        return renumber(classes)
 
 
 def chunk_ncut(
     image: ArrayLike,
     *,
-    n_segments: int = 8,
+    n_segments: int = defaults.N_SEGMENTS,
     setting: str | Setting = "default",
     chunks: ArrayLike | None = None,
-    **reading: Unpack[Reading],
+    mask: ArrayLike | None = None,
+    channel_axis: ChannelAxis = "auto",
+    value_range: ValueRange = None,
 ) -> np.ndarray:
     """Segment a 2-D image into exactly `n_segments` classes by Monteiro and Campilho's method.
 
     Parameters
     ----------
+    image : array
+        Grey, RGB or other bands.
     n_segments : int
         The paper's k. A class need not be connected.
     setting : "default", "paper" or Setting
@@ -142,12 +42,151 @@ def chunk_ncut(
     chunks : label image, optional
         Regions to group in place of Algorithm K's.
     mask, channel_axis, value_range
-        See `seglib.image.pixels.Reading`.
+        As for `kruskal`.
+
+    Returns
+    -------
+    labels : array of int32
+        From 1 in order of first appearance. 0 is outside the mask.
+
+    References
+    ----------
+    Monteiro and Campilho, Image Segmentation Using Region Merging Combined with a Multi-class Spectral
+    Method.
 
     Examples
     --------
     >>> chunk_ncut(np.uint8([[10, 10, 90, 90]] * 2), n_segments=2).tolist()
     [[1, 1, 2, 2], [1, 1, 2, 2]]
     """
-    count = whole("n_segments", n_segments, 1)
-    return ChunkCut(image, max_segments=count, setting=setting, chunks=chunks, **reading).cut(count)
+    stages = ChunkCut(
+        image,
+        max_segments=whole("n_segments", n_segments, 1),
+        setting=setting,
+        chunks=chunks,
+        mask=mask,
+        channel_axis=channel_axis,
+        value_range=value_range,
+    )
+    return stages.cut(n_segments)
+
+
+class ChunkCut:
+    """The stages of `chunk_ncut`, each computed when it is first asked for and then kept.
+
+    In order: `planes`, `chunks`, `energy`, `statistics`, `affinity`, `spectrum`, and then `cut`.
+
+    Parameters
+    ----------
+    max_segments : int
+        One set of this many eigenvectors serves every `cut` up to that many classes.
+    image, setting, chunks, mask, channel_axis, value_range
+        As for `chunk_ncut`.
+
+    References
+    ----------
+    Monteiro and Campilho, Image Segmentation Using Region Merging Combined with a Multi-class Spectral
+    Method, Section 2.
+
+    Examples
+    --------
+    >>> stages = ChunkCut(np.uint8([[10, 10, 90, 90]] * 2))
+    >>> stages.affinity.shape, stages.cut(2)[0].tolist()
+    ((2, 2), [1, 1, 2, 2])
+    """
+
+    def __init__(
+        self,
+        image: ArrayLike,
+        *,
+        max_segments: int = defaults.MAX_SEGMENTS,
+        setting: str | Setting = "default",
+        chunks: ArrayLike | None = None,
+        mask: ArrayLike | None = None,
+        channel_axis: ChannelAxis = "auto",
+        value_range: ValueRange = None,
+    ) -> None:
+        self.setting = setting if isinstance(setting, Setting) else Setting.named(setting)
+        self.max_segments = whole("max_segments", max_segments, 1)
+        pixels = read(image, mask, channel_axis, value_range)
+        self.working_copy = WorkingCopy.of(pixels)
+        if chunks is None:
+            self.chunks = placed(self._merge(), self.working_copy.box, pixels.shape)
+        else:
+            self.chunks = given_regions(chunks, pixels.shape, pixels.mask, "chunks")
+
+    @stage
+    def planes(self) -> np.ndarray:
+        """The working copy in weighted Lab, or in grey."""
+        if not self.setting.colour:
+            return colour.grey(self.working_copy.levels)
+        weights = np.array([1, self.setting.colour, self.setting.colour], np.float32)
+        return colour.lab(self.working_copy.levels) * weights[:, None, None]
+
+    def _merge(self) -> np.ndarray:
+        chunks = kruskal(
+            self.planes,
+            scale=self.setting.scale,
+            sigma=self.setting.sigma,
+            min_size=round(self.setting.min_size * self.working_copy.size / AREA),
+            mask=self.working_copy.mask,
+            channel_axis=0,
+            value_range=(0, 255),
+        )
+        return renumber(self.working_copy.enlarge(chunks))
+
+    @stage
+    def orientation_energy(self) -> np.ndarray:
+        """A plane for each of eight directions, on the working copy."""
+        is_grey = len(self.working_copy.levels) == 1
+        planes = self.planes[:1] if is_grey else self.planes
+        return orientation_energy(planes, self.setting.filter_sigma, self.setting.elongation)
+
+    @stage
+    def energy(self) -> np.ndarray:
+        """The strongest direction's energy after non-maximum suppression."""
+        ridges = suppress(self.orientation_energy)
+        return ridges if self.working_copy.mask is None else ridges * self.working_copy.mask
+
+    @stage
+    def statistics(self) -> Statistics:
+        """Each chunk's area, centroid and mean colour."""
+        return chunk_statistics(self.chunks[self.working_copy.box], self.planes)
+
+    @stage
+    def touching(self) -> np.ndarray:
+        """The pairs of chunks that share a border, counted from 0."""
+        return contacts(self.chunks).pairs
+
+    @stage
+    def affinity(self) -> sparse.csr_array:
+        """W, whose row i is the chunk labelled i + 1."""
+        return affinity(self.touching, self.statistics, self.energy, self.setting)
+
+    @stage
+    def spectrum(self) -> Spectrum:
+        """The leading eigenvalues and eigenvectors."""
+        return spectrum(self.affinity, min(self.max_segments, int(self.chunks.max())))
+
+    def links(self, chunk: int) -> tuple[np.ndarray, np.ndarray]:
+        """The other chunks that one is linked with, and their affinities before the area factor."""
+        row = self.affinity[[chunk]].tocoo()
+        other = row.col != chunk
+        others, area = row.col[other].astype(np.int64), self.statistics.area
+        return others, row.data[other] / (area[chunk] * area[others]) ** self.setting.area_power
+
+    def paint(self, values: np.ndarray) -> np.ndarray:
+        """An image in which each chunk has its value, and masked pixels 0."""
+        return paint_regions(self.chunks, values)
+
+    def cut(self, n_segments: int) -> np.ndarray:
+        """Labels with exactly that many classes, as from `chunk_ncut`."""
+        count = self.chunks.max()
+        if whole("n_segments", n_segments, 1) > count:
+            cause = f"makes only {count} chunks"
+            if count == 1:
+                cause = "is constant, or nearly, so it makes one chunk"
+            raise ValueError(f"cannot make {n_segments} classes: the image {cause}; lower n_segments")
+        classes = self.spectrum.cut(n_segments)
+        least_area = self.setting.speck * self.working_copy.size / AREA
+        return self.paint(without_specks(classes, self.touching, self.statistics, least_area))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+MAX_TURNS = 100  # the classes settle far sooner, unless ties make them go round in a circle
+
 
 def unit_rows(Z: np.ndarray) -> np.ndarray:
     """Equation 9, corrected: scale each row to length 1."""
@@ -13,24 +15,49 @@ def unit_rows(Z: np.ndarray) -> np.ndarray:
 def rotations(Z: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Alternate between the classes nearest to the rotated rows, and the rotation nearest to the classes.
 
-    Yields the rotated rows and their classes, until the classes settle.
+    Parameters
+    ----------
+    Z : (n, k) array
+        Eigenvectors, with a row for each node.
+
+    Returns
+    -------
+    turns : iterator
+        The rotated rows of length 1 and their classes, from 0, until the classes settle.
+
+    References
+    ----------
+    Yu and Shi, Multiclass Spectral Clustering, ICCV 2003, pp. 313-319.
+
+    Examples
+    --------
+    >>> *_, (rotated, classes) = rotations(np.array([[1, 0.9], [1, 1.1], [1, -1]]))
+    >>> classes.tolist()
+    [0, 0, 1]
     """
-    X, k = unit_rows(Z), Z.shape[1]
-    # Start from k rows that are as near to perpendicular as can be.
-    chosen, closeness = [0], np.zeros(len(X))
-    while len(chosen) < k:
-        closeness += np.abs(X @ X[chosen[-1]])
-        closeness[chosen[-1]] = np.inf
-        chosen.append(int(closeness.round(9).argmin()))
-    R, before = X[chosen].T, None
-    for _ in range(100):
+    X = unit_rows(Z)
+    k = X.shape[1]
+    R = _nearly_perpendicular_rows(X).T
+    before = np.full(len(X), -1)
+    for _ in range(MAX_TURNS):
         rotated = X @ R
         classes = rotated.argmax(axis=1)
-        if np.array_equal(classes, before):  # type: ignore[arg-type]
+        if np.array_equal(classes, before):
             return
-        yield rotated, (before := classes)
+        yield rotated, classes
+        before = classes
         U, _, Vt = np.linalg.svd([np.bincount(classes, column, k) for column in X.T])
         R = U @ Vt
+
+
+def _nearly_perpendicular_rows(X: np.ndarray) -> np.ndarray:
+    chosen = [0]
+    closeness = np.zeros(len(X))
+    while len(chosen) < X.shape[1]:
+        closeness += np.abs(X @ X[chosen[-1]])
+        closeness[chosen[-1]] = np.inf
+        chosen.append(int(closeness.round(9).argmin()))  # rounding noise must not break a tie
+    return X[chosen]
 
 
 def discretise(Z: np.ndarray) -> np.ndarray:

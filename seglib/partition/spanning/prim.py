@@ -9,18 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..graph.model import ABSENT, Graph, degree, link, weight
-from ..jit import loop
-from .merging import LOW, SIZE, Forest
+from ...graph.edges import ABSENT, Graph, degree, id_of, link, pack, unpack, weight
+from ...jit import loop
+from .forest import SIZE, Forest
 
-FREE = ABSENT  # key[v] is FREE, or 0 once v has joined a region, or else the lightest edge to v
+FREE, TAKEN = ABSENT, 0
+ASSIGNED, USED, BORDERING = 0, 1, 2
 
 
 class Growth(NamedTuple):
-    key: np.ndarray
+    """What is kept from one region to the next."""
+
+    key: np.ndarray  # for each vertex: FREE, TAKEN by a region, or the rank of the lightest edge to it
     members: np.ndarray  # vertices in the order they joined
-    heaps: np.ndarray  # of rank << 32 | vertex: P1's border of finished regions, then the frontier
-    counters: np.ndarray  # vertices assigned, seeds used, entries in the border
+    heaps: np.ndarray  # of pack(rank, vertex): P1's border of finished regions, then the frontier
+    counters: np.ndarray  # vertices ASSIGNED, seeds USED, and entries BORDERING
     p1: bool
 
     @classmethod
@@ -33,15 +36,17 @@ def grow_one(graph: Graph, n: int, seed: int, scale: float) -> np.ndarray:
     """The vertices of the region that grows from `seed`."""
     growth = Growth.start(graph, n)
     _grow_regions(graph, np.array([seed], np.int64), scale, growth, Forest.singletons(n), 1)
-    return growth.members[: growth.counters[0]]
+    return growth.members[: growth.counters[ASSIGNED]]
 
 
 def grow_each(graph: Graph, n: int, scale: float, p1: bool) -> Iterator[np.ndarray]:
     """The vertices of each region of P2 or P1, grown only when asked for."""
-    growth, forest, seeds = Growth.start(graph, n, p1), Forest.singletons(n), _seeds(graph, n)
-    while (start := growth.counters[0]) < n:
+    growth = Growth.start(graph, n, p1)
+    forest = Forest.singletons(n)
+    seeds = _seeds(graph, n)
+    while (start := growth.counters[ASSIGNED]) < n:
         _grow_regions(graph, seeds, scale, growth, forest, 1)
-        yield growth.members[start : growth.counters[0]]
+        yield growth.members[start : growth.counters[ASSIGNED]]
 
 
 def grow_all(graph: Graph, n: int, scale: float, p1: bool) -> Forest:
@@ -52,6 +57,7 @@ def grow_all(graph: Graph, n: int, scale: float, p1: bool) -> Forest:
 
 
 def _seeds(graph: Graph, n: int) -> np.ndarray:
+    """The paper's Q2: every vertex, in order of its lightest edge."""
     seeds = np.empty(n, np.int64)
     _lightest_edges(graph, seeds)
     seeds.sort()
@@ -64,7 +70,7 @@ def _lightest_edges(graph: Graph, seeds: np.ndarray) -> None:
         least = np.uint32(ABSENT)
         for i in range(degree(graph, v)):
             least = min(least, graph.rank[link(graph, v, i)[1]])
-        seeds[v] = np.int64(least) << 32 | v
+        seeds[v] = pack(least, v)  # type: ignore[type-var]
 
 
 @loop
@@ -94,54 +100,64 @@ def pop(heap: np.ndarray, size: int) -> int:
 def _grow_regions(
     graph: Graph, seeds: np.ndarray, scale: float, growth: Growth, forest: Forest, limit: int
 ) -> None:
+    """Seed and grow up to `limit` more regions."""
     key, members, border, counters, p1 = growth
-    assigned, used, bordering = counters[0], counters[1], counters[2]
+    assigned, used, bordering = counters[ASSIGNED], counters[USED], counters[BORDERING]
     for _ in range(limit):
         if assigned == len(key):
             break
-        while bordering and key[border[1] & LOW] == 0:
+        while bordering and key[id_of(border[1])] == TAKEN:
             bordering = pop(border, bordering)
-        while not bordering and key[seeds[used] & LOW] == 0:
+        while not bordering and key[id_of(seeds[used])] == TAKEN:
             used += 1
-        seed = (border[1] if bordering else seeds[used]) & LOW
+        seed = id_of(border[1] if bordering else seeds[used])
+
         frontier = border[bordering:]
         size, waiting = _grow(graph, seed, scale, key, members[assigned:], frontier)
         for v in members[assigned : assigned + size]:
             forest.parent[v] = seed
         forest.roots[seed, SIZE] = size
         assigned += size
+
         for entry in frontier[1 : waiting + 1]:  # the next region starts with a fresh frontier
-            if key[entry & LOW] == entry >> 32:
-                key[entry & LOW] = FREE
+            rank, v = unpack(entry)
+            if key[v] == rank:
+                key[v] = FREE
                 if p1:
                     bordering = push(border, bordering, entry)
-    counters[0], counters[1], counters[2] = assigned, used, bordering
+    counters[ASSIGNED], counters[USED], counters[BORDERING] = assigned, used, bordering
 
 
 @loop
 def _grow(
     graph: Graph, seed: int, scale: float, key: np.ndarray, members: np.ndarray, frontier: np.ndarray
 ) -> tuple[int, int]:
-    members[0], key[seed] = seed, 0
-    size, done, waiting, inner = 1, 0, 0, 0
+    """Grow one region into `members`. Return its size, and that of the heap `frontier` when it stopped."""
+    size = flooded = waiting = 0
+    inner, newcomer = 0, seed
     while True:
-        while done < size:
-            v = np.int64(members[done])
-            done += 1
+        members[size] = newcomer
+        key[newcomer] = TAKEN
+        size += 1
+        while flooded < size:
+            v = np.int64(members[flooded])
+            flooded += 1
             for i in range(degree(graph, v)):
                 u, e = link(graph, v, i)
                 rank = graph.rank[e]
                 if rank != ABSENT and rank < key[u]:
                     if rank <= inner:
-                        members[size], key[u] = u, 0
+                        members[size] = u
+                        key[u] = TAKEN
                         size += 1
                     else:
                         key[u] = rank
-                        waiting = push(frontier, waiting, np.int64(rank) << 32 | u)
-        while waiting and key[frontier[1] & LOW] == 0:
+                        waiting = push(frontier, waiting, pack(rank, u))
+        while waiting and key[id_of(frontier[1])] == TAKEN:
             waiting = pop(frontier, waiting)
-        if not waiting or weight(graph, frontier[1] >> 32) > weight(graph, inner) + scale / size:
+        if not waiting:
             return size, waiting
-        inner, u = frontier[1] >> 32, frontier[1] & LOW
-        members[size], key[u] = u, 0
-        size += 1
+        lightest, newcomer = unpack(frontier[1])
+        if weight(graph, lightest) > weight(graph, inner) + scale / size:
+            return size, waiting
+        inner = lightest

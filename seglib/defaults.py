@@ -1,0 +1,12 @@
+"""Each default value, typed once. The functions' signatures and the registry in `methods` read them here."""
+
+# Paper 1. The first two are what it prints for K under its Figure 3.
+SCALE = 300.0
+SIGMA = 0.8
+MIN_SIZE = 20  # removes the slivers that blurring leaves along a sharp step
+
+N_SEGMENTS = 8  # the main objects of an everyday photo
+LEVEL = 0.35  # a border stays if about a third of people would draw it
+MAX_SEGMENTS = 32  # how many eigenvectors `ChunkCut` keeps: enough for the objects of a busy photo
+
+THRESHOLDS = 99  # at which a boundary map is scored, as in Berkeley's tool

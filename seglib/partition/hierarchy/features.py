@@ -1,0 +1,152 @@
+"""The numbers by which a border is judged, in blocks.
+
+A block is a function from a `Round` to named columns, each with a value for every one of `now.borders`.
+A value must not depend on which of the border's two regions comes first. To add a block, write it here:
+
+    @block
+    def shade(now: Round) -> Columns:
+        lightness = now.cues.lab[0]  # or any other plane of that shape
+        return {"on the border": now.along(lightness), **either_side(now, {"inside": now.within(lightness)})}
+
+A model uses only the columns that it was fitted with, so then refit, as docs/reproducing.md describes.
+"""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from scipy import sparse
+
+from ..ncut.spectral import spectrum
+from .borders import GRADIENTS, PLACES
+from .cues import CHANNELS, GROUPS, HISTOGRAMS, MEANS, N_BINS, N_HISTOGRAMS, STARTS
+from .half_discs import NAMES as HALF_DISCS
+from .rounds import Round
+
+Columns = dict[str, np.ndarray]
+Block = Callable[[Round], Columns]
+BLOCKS: dict[str, Block] = {}
+
+SOFTNESS = (0.04, 0.12)  # the strength that divides an affinity by e: one graph is sharp, and one forgiving
+FEW, MANY = 5, 17  # eigenvectors: enough for a photo's main objects, and for their parts
+SELF_LOOP = 20.0  # pixels of area that count as one of border, so that a tiny region is costly to cut off
+LEAST_AFFINITY = 1e-6  # keeps the graph in one piece
+
+
+def block(function: Block) -> Block:
+    BLOCKS[function.__name__] = function
+    return function
+
+
+def features(now: Round, blocks: Iterable[str] | None = None) -> Columns:
+    """The columns of those blocks, or of all, each named "block: column"."""
+    return {
+        f"{name}: {column}": values
+        for name in (BLOCKS if blocks is None else blocks)
+        for column, values in BLOCKS[name](now).items()
+    }
+
+
+def either_side(now: Round, of_regions: Columns) -> Columns:
+    """From values of the regions to values of the borders: the lesser of the two sides, and the greater."""
+    a, b = now.borders.pairs.T
+    lesser = {f"lesser {name}": np.minimum(values[a], values[b]) for name, values in of_regions.items()}
+    greater = {f"greater {name}": np.maximum(values[a], values[b]) for name, values in of_regions.items()}
+    return lesser | greater
+
+
+@block
+def gradients(now: Round) -> Columns:
+    """How sharp the border is, and how sharp beside the image's other borders."""
+    length = now.borders.length
+    mean = now.borders.gradients / length[:, None]
+    relative = mean / (length @ mean / length.sum() + 1e-3)
+    return _named(GRADIENTS, mean) | _named([f"relative {name}" for name in GRADIENTS], relative)
+
+
+@block
+def half_discs(now: Round) -> Columns:
+    """How the border's two sides differ close by."""
+    return _named(HALF_DISCS, now.borders.half_discs / now.borders.length[:, None])
+
+
+@block
+def region_differences(now: Round) -> Columns:
+    """How the two regions differ as wholes. For a histogram this is Hellinger's distance."""
+    a, b = now.borders.pairs.T
+    point = np.hstack([np.sqrt(now.means[:, :N_BINS]), now.means[:, N_BINS:]])
+    unlike = _named(GROUPS, np.sqrt(np.add.reduceat((point[a] - point[b]) ** 2, STARTS[:-1], axis=1)))
+    colour = unlike["L"] + unlike["a"] + unlike["b"]
+    return unlike | {
+        "colour": colour,
+        "chroma": unlike["a"] + unlike["b"],
+        "colour and texture": colour + unlike["orientation"] + unlike["spots"],
+    }
+
+
+@block
+def region_kinds(now: Round) -> Columns:
+    """What each region is like. Sky, grass and skin are drawn round in different ways."""
+    area, means = now.regions.area, now.means
+    fine = now.borders.gradients[:, GRADIENTS.index("fine")]
+    purity = np.add.reduceat(means[:, :N_BINS] ** 2, STARTS[:N_HISTOGRAMS], axis=1)  # 1 if all in one bin
+    colours = means[:, CHANNELS["L"].start : CHANNELS["b"].stop]
+    overlap_with_image = np.sqrt(colours) @ np.sqrt(area @ colours / area.sum())  # up to 1 for each of three
+    kinds = {
+        "outline sharpness": now.around(fine) / now.perimeter,
+        **_named(MEANS, means[:, N_BINS:]),
+        **_named([f"{name} purity" for name in HISTOGRAMS], purity),
+        "rarity": 1 - overlap_with_image / 3,
+    }
+    return either_side(now, kinds)
+
+
+@block
+def geometry(now: Round) -> Columns:
+    """Where the border lies, and its size and shape beside those of its regions."""
+    length, area = now.borders.length, now.regions.area
+    lesser, greater = np.sort(length[:, None] / now.perimeter[now.borders.pairs], axis=1).T
+    return {
+        **_named(PLACES, now.borders.place / length[:, None]),
+        **either_side(now, {"area": area, "raggedness": now.perimeter / np.sqrt(area)}),
+        "length": length,
+        "lesser share of outline": lesser,
+        "greater share of outline": greater,
+    }
+
+
+@block
+def earlier_rounds(now: Round) -> Columns:
+    """What was said of this border before, and of the other borders of its two regions."""
+    if not now.opinions:
+        return {}
+    length = now.borders.length.astype(float)
+    weighted = length * now.history[:, -1]
+    other_length = now.around(length)[now.borders.pairs] - length[:, None]
+    other_weighted = now.around(weighted)[now.borders.pairs] - weighted[:, None]
+    lesser, greater = np.sort(other_weighted / (other_length + 0.1), axis=1).T  # an island has no others
+    said = _named([f"round {i + 1}" for i in range(len(now.opinions))], now.history)
+    return said | {"lesser surroundings": lesser, "greater surroundings": greater}
+
+
+@block
+def spectral(now: Round) -> Columns:
+    """How far apart the leading eigenvectors put two regions. Only a long, closed border parts them."""
+    if not now.opinions:
+        return {}
+    (a, b), length, area = now.borders.pairs.T, now.borders.length, now.regions.area
+    columns = {}
+    for softness in SOFTNESS:
+        affinity = length * (np.exp(-now.history[:, -1] / softness) + LEAST_AFFINITY)
+        upper = sparse.csr_array((affinity, (a, b)), (len(area),) * 2)
+        found = spectrum(upper + upper.T + sparse.diags_array(area / SELF_LOOP), min(len(area), MANY))
+        # The slower a walk evens an eigenvector out, the more it counts.
+        steps = (found.vectors[a] - found.vectors[b]) ** 2 / (1 - found.values + 1e-5)
+        few, many = np.sqrt(steps[:, :FEW].sum(axis=1)), np.sqrt(steps.sum(axis=1))
+        columns[f"few at {softness}"] = few
+        columns[f"many at {softness}"] = many
+        columns[f"relative at {softness}"] = many / (np.average(many, weights=length) + 1e-9)
+    return columns
+
+
+def _named(names: Iterable[str], table: np.ndarray) -> Columns:
+    return dict(zip(names, table.T, strict=True))

@@ -1,0 +1,9 @@
+"""Paper 2's method: a normalized cut of the graph of chunks. Read `seglib.reference.cuts` first.
+
+chunk_cut    `chunk_ncut`, and `ChunkCut`, which holds its stages
+setting      the choices that the paper leaves open
+affinity     chunks and contours -> the matrix W
+spectral     W -> eigenvectors, and `normalized_cut` for any graph
+discretise   eigenvectors -> classes
+specks       a clean-up of the classes, which is ours
+"""

@@ -1,0 +1,1 @@
+"""`seglib reproduce`: `run` the notebooks, gather their `results`, and write the `report`."""

@@ -1,0 +1,63 @@
+import networkx as nx
+import numpy as np
+import pytest
+from skimage import segmentation
+
+import seglib
+from seglib import reference as ref
+from seglib.course import samples
+from seglib.files import berkeley
+
+
+def parts_of(labels):
+    return [set(np.flatnonzero(labels == i)) for i in range(1, labels.max() + 1)]
+
+
+def test_the_papers_chunks_are_the_contracted_graph():
+    image = samples.photo("camera", (20, 24))
+    chunks = seglib.ChunkCut(image, setting="paper").chunks.ravel()
+    contracted = ref.chunk_graph(nx.from_scipy_sparse_array(seglib.pixel_graph(image, sigma=0)), scale=7)
+    assert set(contracted) == set(map(frozenset, parts_of(chunks)))
+
+
+@pytest.mark.parametrize("setting", ["default", "paper"])
+@pytest.mark.parametrize("shape", [(1, 2), (4, 4), (40, 31), (321, 481), (900, 1303)])
+def test_a_clean_step_is_cut_into_its_halves(shape, setting):
+    right = np.indices(shape)[1] >= max(shape[1] * 2 // 5, 1)
+    assert np.array_equal(
+        seglib.chunk_ncut(np.uint8(60 + 100 * right), n_segments=2, setting=setting), 1 + right
+    )
+
+
+def test_one_set_of_eigenvectors_serves_every_smaller_count():
+    image = samples.photo("coffee", (150, 200))
+    stages = seglib.ChunkCut(image, max_segments=20)
+    for k in (1, 2, 7, 20):
+        assert stages.cut(k).max() == k
+        assert np.array_equal(stages.cut(k), seglib.chunk_ncut(image, n_segments=k))
+
+
+def test_other_chunks_are_grouped_whole():
+    image, truth = samples.scene(3)
+    chunks = segmentation.slic(image, 300, start_label=0)
+    labels = seglib.chunk_ncut(image, n_segments=7, chunks=chunks)
+    assert len(np.unique(chunks * 10 + labels)) == len(np.unique(chunks)) and labels.min() == 1
+    assert seglib.score(labels, truth).covering > 0.75
+
+
+def test_impossible_counts_say_why():
+    with pytest.raises(ValueError, match="constant"):
+        seglib.chunk_ncut(np.zeros((30, 30)), n_segments=2)
+    with pytest.raises(ValueError, match="only 2 chunks"):
+        seglib.chunk_ncut(np.uint8([[0, 0, 200, 200]]), n_segments=3)
+    assert seglib.chunk_ncut(np.zeros((1, 1)), n_segments=1).tolist() == [[1]]
+
+
+@pytest.mark.bsds
+def test_table_1_is_reached():
+    names = ["24063", "42049", "118035", "135069", "189080", "241004", "296059"]
+    scores = [
+        seglib.score(seglib.chunk_ncut(berkeley.image(n), n_segments=15, setting="paper"), berkeley.truths(n))
+        for n in names
+    ]
+    assert np.mean([s.pairwise_f for s in scores]) >= 0.77 and np.mean([s.f for s in scores]) >= 0.82

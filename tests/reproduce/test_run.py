@@ -1,0 +1,77 @@
+import json
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from seglib.course import HOME
+from seglib.reproduce import results, run
+
+COURSE = run.choose([])
+
+
+def write(path, *sources):
+    settings = new_code_cell('profile = "quick"\nname = "x"\nseed = 0', metadata={"tags": ["parameters"]})
+    cells = [new_markdown_cell("# Demo\n$x^2$"), settings, *map(new_code_cell, sources)]
+    nbformat.write(new_notebook(cells=cells, metadata=nbformat.read(COURSE[0], 4).metadata), path)
+
+
+def test_results_reach_the_files_and_the_report(cli, tmp_path):
+    write(
+        tmp_path / "demo.ipynb",
+        "import pandas as pd, matplotlib.pyplot as plt\nfrom seglib.course.notes import *",
+        "table(pd.DataFrame({'name': [name], 'seed': [seed + 1]}), 'echo', 'Echo')\nprint('<b>')",
+        "figure(plt.figure(), 'open', 'A', alt='blank')\nfigure(plt.figure(), 'private', 'B', "
+        "alt='b', publish=False)",
+        "claim('lemma-4.1', 'all <fine>', 'reproduced')\nsource(say)",
+    )
+    done = cli("reproduce", "demo.ipynb", "-p", "name=0012", "-p", "seed=4", "--publish", "public")
+    assert done.returncode == 0, done.stderr
+    build = tmp_path / "build"
+    assert (build / "tables/echo.csv").read_text() == "name,seed\n0012,5\n"
+    assert json.loads((build / "provenance.json").read_text())["demo"]["parameters"]["seed"] == 4
+    assert (build / "figures/private.png").exists()
+    assert [path.name for path in (tmp_path / "public").rglob("*.png")] == ["open.png"]
+    verdicts = {row["name"]: row["verdict"] for row in results.scoreboard(results.executed(build))}
+    assert (verdicts["lemma-4.1"], verdicts["lemma-4.2"]) == ("reproduced", "not run")
+    assert "all &lt;fine&gt;" in (build / "report/index.html").read_text()
+    page = (build / "report/demo.html").read_text()
+    assert '<pre><code class="language-python">' in page
+    assert "<msup>" in page and 'alt="blank"' in page and "<b>" not in page
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "message"),
+    [
+        ("1", ["-p", "sead=1"], "'sead' is not in the parameters cell of demo"),
+        ("1", ["-p", "seed=one"], "give seed as in seed=0"),
+        ("1 / 0", [], "demo failed in cell [3]: ZeroDivisionError"),
+        ("import ipywidgets\nipywidgets.interact(lambda x: 1 / x, x=0)", [], "demo failed in a widget"),
+        ("import os\nos._exit(1)", [], "demo failed at cell"),
+    ],
+)
+def test_failures_are_named(cli, tmp_path, source, arguments, message):
+    write(tmp_path / "demo.ipynb", source)
+    done = cli("reproduce", "demo.ipynb", *arguments)
+    assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("path", COURSE, ids=lambda path: path.stem)
+def test_notebooks_take_parameters_and_hold_no_outputs(path):
+    assert {"profile", "seed"} <= run.parameters([path], "quick", [])[0].keys()
+    assert not any(cell.get("outputs") for cell in nbformat.read(path, 4).cells)
+
+
+def test_every_claim_is_judged_by_the_notebook_it_names():
+    for row in results.scoreboard({}):
+        cells = nbformat.read(HOME / "notebooks" / f"{row['notebook']}.ipynb", 4).cells
+        assert any(f'"{row["name"]}"' in cell.source for cell in cells), row["name"]
+
+
+def test_copying_the_course_keeps_a_students_work(cli, tmp_path):
+    assert cli("notebooks", "mine").returncode == 0
+    first, second = (tmp_path / "mine" / path.name for path in COURSE[:2])
+    first.write_text("my work")
+    second.unlink()
+    assert first.name in cli("notebooks", "mine").stdout
+    assert first.read_text() == "my work" and second.read_bytes() == COURSE[1].read_bytes()

@@ -1,0 +1,27 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from seglib.fingerprint import PACKAGE
+
+
+def test_an_edit_in_another_file_never_runs_stale_code(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "seglib", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "seglib/partition/ncut/probe.py").write_text(
+        "from ...graph.far import STEP, twice\nfrom ...jit import kernel\n"
+        "@kernel\ndef probe(x):\n    return twice(x) + STEP\n"
+    )
+
+    def run(step, factor):
+        far = f"from ..jit import loop\nSTEP = {step}\n@loop\ndef twice(x):\n    return {factor} * x\n"
+        (tmp_path / "seglib/graph/far.py").write_text(far)
+        code = "from seglib.partition.ncut.probe import probe; print(probe(10))"
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        done = subprocess.run(
+            [sys.executable, "-B", "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        return done.stdout.strip(), "compiling" in done.stderr
+
+    assert [run(1, 2), run(1, 2)] == [("21", True), ("21", False)]
+    assert [run(5, 2), run(5, 3)] == [("25", True), ("35", True)]
