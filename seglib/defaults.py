@@ -1,4 +1,4 @@
-"""Each default value, typed once. The functions' signatures and the registry in `methods` read them here."""
+"""The default of each numeric option, typed once. Signatures and the registry in `methods` read them here."""
 
 # Paper 1. The first two are what it prints for K under its Figure 3.
 SCALE = 300.0

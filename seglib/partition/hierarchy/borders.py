@@ -23,7 +23,7 @@ class Borders(NamedTuple):
 
     pairs: np.ndarray
     length: np.ndarray  # in pixels of the working copy
-    gradients: np.ndarray  # a column for each of GRADIENTS
+    gradients: np.ndarray  # a column for each of GRADIENTS, with the border's two sides added together
     place: np.ndarray  # for each of PLACES
     half_discs: np.ndarray  # for each of `half_discs.NAMES`
 
@@ -119,13 +119,16 @@ def split_into_arcs(survey: Survey) -> Arcs:
     add = adder(arc, len(one_contact))
     count = np.bincount(arc)
 
-    # The steps from the lower-numbered atom to the other add up to the arc's normal, times its span.
-    upwards = np.sign(atoms.take(contacts.second) - atoms.take(contacts.first))
-    dy, dx = (add @ ((second - first) * shrink[::-1] * upwards[:, None])).T
+    # Each contact is a step across the arc. A step down crosses one pixel's width of it, and a step right
+    # one pixel's height. Turned to point the same way, they add up to the arc's normal, times its span.
+    pixel_height, pixel_width = shrink
+    steps = (second - first) * (pixel_width, pixel_height)
+    to_higher_atom = np.sign(atoms.take(contacts.second) - atoms.take(contacts.first))
+    dy, dx = (add @ (steps * to_higher_atom[:, None])).T
     return Arcs(
         of_contact=arc,
         border=contacts.pair[one_contact],
-        middle=add @ middle / count[:, None],
+        middle=(add @ middle) / count[:, None],
         angle=np.arctan2(dy, dx),
         length=np.hypot(dy, dx) + WIGGLE * shrink.mean() * count,
     )
@@ -135,13 +138,14 @@ def gradients_along(arcs: Arcs, survey: Survey) -> np.ndarray:
     """For each arc, the mean of each of GRADIENTS, summed over its two sides."""
     cues, contacts = survey.cues, survey.contacts
     here, there = survey.working_pixel(contacts.first), survey.working_pixel(contacts.second)
-    with_arc = np.rint(arcs.angle / ANGLES[1]).astype(int)[arcs.of_contact]
+    with_arc = np.rint(arcs.angle / (np.pi / len(ANGLES))).astype(int)[arcs.of_contact]
     against_arc = with_arc + len(ANGLES) // 2
 
     columns = [plane.take(here) + plane.take(there) for plane in (cues.fine_gradient, cues.coarse_gradient)]
-    for energy in (cues.light_energy, cues.colour_energy):
+    for stack in (cues.light_energy, cues.colour_energy):
+        energy = stack.reshape(len(ANGLES), -1)
         for direction in (with_arc, against_arc):
-            plane_start = direction % len(ANGLES) * energy[0].size
-            columns.append(energy.take(plane_start + here) + energy.take(plane_start + there))
+            plane = direction % len(ANGLES)
+            columns.append(energy[plane, here] + energy[plane, there])
     add = adder(arcs.of_contact, len(arcs.length))
-    return add @ np.column_stack(columns) / np.bincount(arcs.of_contact)[:, None]
+    return (add @ np.column_stack(columns)) / np.bincount(arcs.of_contact)[:, None]

@@ -31,8 +31,10 @@ LIGHT_STEP = 0.11  # bins for each unit of L, which runs to 100
 # Most colours are dull and most spots faint, so the bins are narrow near 0 and widen beyond a knee.
 COLOUR_KNEE, COLOUR_SPREAD = 9, 2.2
 SPOT_GAIN, SPOT_SPREAD = 1.5, 1.2
-# Each of four orientations has four bins, from smooth to rough.
-STRENGTHS, DOUBLINGS_IN_A_BIN, BIN_OF_ENERGY_1 = 4, 1.6, 1.6
+# Each of four orientations has four grades of roughness, which is the logarithm of the energy.
+GRADES = 4
+GRADE_WIDTH = 1.6  # so a grade spans a factor of 3 in energy
+LOWEST_GRADE = -1.6  # where the first begins, in grades: just above the energy of noise
 QUIET = 0.02  # the energy of noise, which keeps the logarithm of a flat patch finite
 
 
@@ -76,18 +78,19 @@ def _squared_slope(plane: np.ndarray) -> np.ndarray:
 
 
 def _entries(lab: np.ndarray, light_energy: np.ndarray, spots: np.ndarray) -> np.ndarray:
+    """An entry of 3.25 in a histogram counts three quarters to channel 3, and a quarter to channel 4."""
     L, a, b = lab
     oriented = light_energy[0::2] + light_energy[1::2]
     roughness = np.log2(oriented.max(axis=0) + QUIET)
-    strength = (roughness / DOUBLINGS_IN_A_BIN + BIN_OF_ENERGY_1).clip(0, STRENGTHS - 1)
+    grade = (roughness / GRADE_WIDTH - LOWEST_GRADE).clip(0, GRADES - 1)
     bins = {
         "L": L * LIGHT_STEP,
         "a": _compressed("a", a / COLOUR_KNEE, COLOUR_SPREAD),
         "b": _compressed("b", b / COLOUR_KNEE, COLOUR_SPREAD),
-        "orientation": STRENGTHS * oriented.argmax(axis=0) + strength,
+        "orientation": GRADES * oriented.argmax(axis=0) + grade,
         "spots": _compressed("spots", spots * SPOT_GAIN, SPOT_SPREAD),
     }
-    # A fraction is shared with the next bin, so an entry stops just short of the last.
+    # An entry stops just short of the last bin, so that it never reaches the next histogram.
     channels = [CHANNELS[name].start + bins[name].clip(0, size - 1.001) for name, size in HISTOGRAMS.items()]
     return np.stack([*channels, L, a, b, roughness], axis=-1, dtype=np.float32)
 

@@ -6,9 +6,13 @@ A value must not depend on which of the border's two regions comes first. To add
     @block
     def shade(now: Round) -> Columns:
         lightness = now.cues.lab[0]  # or any other plane of that shape
-        return {"on the border": now.along(lightness), **either_side(now, {"inside": now.within(lightness)})}
+        inside = now.within(lightness)
+        a, b = now.borders.pairs.T
+        columns = {"on the border": now.along(lightness), "difference": np.abs(inside[a] - inside[b])}
+        return columns | either_side(now, {"inside": inside})
 
-A model uses only the columns that it was fitted with, so then refit, as docs/reproducing.md describes.
+`Round`, in rounds.py, says what else `now` holds. A model uses only the columns that it was fitted with, so
+then refit, as docs/reproducing.md describes.
 """
 
 from collections.abc import Callable, Iterable
@@ -18,7 +22,7 @@ from scipy import sparse
 
 from ..ncut.spectral import spectrum
 from .borders import GRADIENTS, PLACES
-from .cues import CHANNELS, GROUPS, HISTOGRAMS, MEANS, N_BINS, N_HISTOGRAMS, STARTS
+from .cues import CHANNELS, GROUPS, HISTOGRAMS, MEANS, N_BINS, STARTS
 from .half_discs import NAMES as HALF_DISCS
 from .rounds import Round
 
@@ -27,7 +31,7 @@ Block = Callable[[Round], Columns]
 BLOCKS: dict[str, Block] = {}
 
 SOFTNESS = (0.04, 0.12)  # the strength that divides an affinity by e: one graph is sharp, and one forgiving
-FEW, MANY = 5, 17  # eigenvectors: enough for a photo's main objects, and for their parts
+FEW_VECTORS, MANY_VECTORS = 5, 17  # enough for a photo's main objects, and for their parts
 SELF_LOOP = 20.0  # pixels of area that count as one of border, so that a tiny region is costly to cut off
 LEAST_AFFINITY = 1e-6  # keeps the graph in one piece
 
@@ -74,7 +78,7 @@ def region_differences(now: Round) -> Columns:
     """How the two regions differ as wholes. For a histogram this is Hellinger's distance."""
     a, b = now.borders.pairs.T
     point = np.hstack([np.sqrt(now.means[:, :N_BINS]), now.means[:, N_BINS:]])
-    unlike = _named(GROUPS, np.sqrt(np.add.reduceat((point[a] - point[b]) ** 2, STARTS[:-1], axis=1)))
+    unlike = {group: np.sqrt(total) for group, total in _group_sums((point[a] - point[b]) ** 2).items()}
     colour = unlike["L"] + unlike["a"] + unlike["b"]
     return unlike | {
         "colour": colour,
@@ -88,13 +92,13 @@ def region_kinds(now: Round) -> Columns:
     """What each region is like. Sky, grass and skin are drawn round in different ways."""
     area, means = now.regions.area, now.means
     fine = now.borders.gradients[:, GRADIENTS.index("fine")]
-    purity = np.add.reduceat(means[:, :N_BINS] ** 2, STARTS[:N_HISTOGRAMS], axis=1)  # 1 if all in one bin
+    purity = _group_sums(means**2)  # of a histogram: 1 if it is all in one bin
     colours = means[:, CHANNELS["L"].start : CHANNELS["b"].stop]
     overlap_with_image = np.sqrt(colours) @ np.sqrt(area @ colours / area.sum())  # up to 1 for each of three
     kinds = {
         "outline sharpness": now.around(fine) / now.perimeter,
         **_named(MEANS, means[:, N_BINS:]),
-        **_named([f"{name} purity" for name in HISTOGRAMS], purity),
+        **{f"{name} purity": purity[name] for name in HISTOGRAMS},
         "rarity": 1 - overlap_with_image / 3,
     }
     return either_side(now, kinds)
@@ -130,7 +134,10 @@ def earlier_rounds(now: Round) -> Columns:
 
 @block
 def spectral(now: Round) -> Columns:
-    """How far apart the leading eigenvectors put two regions. Only a long, closed border parts them."""
+    """How far apart the two regions are in lesson 4's eigenvectors, with weak borders as strong links.
+
+    A random walk gets round a strong border that has a gap, so only a long, closed one parts them.
+    """
     if not now.opinions:
         return {}
     (a, b), length, area = now.borders.pairs.T, now.borders.length, now.regions.area
@@ -138,14 +145,19 @@ def spectral(now: Round) -> Columns:
     for softness in SOFTNESS:
         affinity = length * (np.exp(-now.history[:, -1] / softness) + LEAST_AFFINITY)
         upper = sparse.csr_array((affinity, (a, b)), (len(area),) * 2)
-        found = spectrum(upper + upper.T + sparse.diags_array(area / SELF_LOOP), min(len(area), MANY))
+        found = spectrum(upper + upper.T + sparse.diags_array(area / SELF_LOOP), min(len(area), MANY_VECTORS))
         # The slower a walk evens an eigenvector out, the more it counts.
         steps = (found.vectors[a] - found.vectors[b]) ** 2 / (1 - found.values + 1e-5)
-        few, many = np.sqrt(steps[:, :FEW].sum(axis=1)), np.sqrt(steps.sum(axis=1))
+        few, many = np.sqrt(steps[:, :FEW_VECTORS].sum(axis=1)), np.sqrt(steps.sum(axis=1))
         columns[f"few at {softness}"] = few
         columns[f"many at {softness}"] = many
         columns[f"relative at {softness}"] = many / (np.average(many, weights=length) + 1e-9)
     return columns
+
+
+def _group_sums(channels: np.ndarray) -> Columns:
+    """For each of the GROUPS, the sum over its channels."""
+    return _named(GROUPS, np.add.reduceat(channels, STARTS[:-1], axis=1))
 
 
 def _named(names: Iterable[str], table: np.ndarray) -> Columns:

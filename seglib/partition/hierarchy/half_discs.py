@@ -3,10 +3,11 @@
 The image is pooled into square cells. Six strips of cells lie parallel to the line, and two strips side by
 side stand for a half-disc:
 
-    0   1   2 | 3   4   5
-        left  | right          the difference
-    left  right                the same, one strip before the line
-            left  right        and one strip after it
+    strip          0   1   2 | 3   4   5
+    on the line        L   L | R   R
+    before it      L   L   R | R
+    after it               L | L   R   R
+    rims                   L | R
 """
 
 import itertools
@@ -19,7 +20,7 @@ from .cues import GROUPS, N_BINS, N_CHANNELS, STARTS, Cues
 CELLS = (2, 4, 8, 16)  # their sizes in pixels, each twice the last
 STRIPS = 6
 SPACING = 1.2  # in cells: between strips, and between the three samples of a strip
-FEW = 0.5  # is added to a bin's count, so that nearly empty bins do not shout
+EMPTY_BIN = 0.5  # is added to a bin's count, so that nearly empty bins do not shout
 MEAN_UNIT = 100  # divides a squared difference of means, to bring it near the size of a χ²
 
 # "thinned" is the difference less the greater of those before and after it, so it peaks only on the line.
@@ -108,7 +109,7 @@ def _add_sample(cells: np.ndarray, y: float, x: float, total: np.ndarray) -> Non
 @helper
 def _term(a: np.float32, b: np.float32, channel: int) -> np.float32:
     """One bin's share of the χ² distance, or the squared difference of two means."""
-    return (a - b) * (a - b) / (a + b + np.float32(FEW) if channel < N_BINS else np.float32(MEAN_UNIT))
+    return (a - b) * (a - b) / (a + b + np.float32(EMPTY_BIN) if channel < N_BINS else np.float32(MEAN_UNIT))
 
 
 @helper

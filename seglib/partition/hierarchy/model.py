@@ -1,5 +1,6 @@
 """The decision trees that turn a border's features into its strength: one `Judge` for each round."""
 
+import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
@@ -72,7 +73,9 @@ def save(judges: Iterable[Judge], file: str | Path | BinaryIO) -> None:
     np.savez_compressed(file, **arrays)
 
 
-def load(file: str | Path | BinaryIO) -> tuple[Judge, ...]:
+def load(file: str | Path) -> tuple[Judge, ...]:
+    if not zipfile.is_zipfile(file):
+        raise ValueError(f"model must be 'classic' or a .npz file that notebook 12 saved, not {str(file)!r}")
     with np.load(file) as arrays:
         if "1/columns" not in arrays:
             raise ValueError(f"{file} does not name its columns; refit it")

@@ -20,16 +20,27 @@ SURE = 0.45  # a border stronger than this is not merged away before the end
 
 @dataclass(frozen=True)
 class Round:
-    """The regions and borders that one round has to judge, and what earlier rounds said."""
+    """The regions and borders that one round has to judge, and what earlier rounds said.
 
-    survey: Survey
-    atom_border_length: np.ndarray
-    regions: Regions
-    borders: Borders
+    In the first round the regions are the atoms. Later a region is several atoms, and a border is made of
+    several borders between atoms. Four methods carry values to the regions and borders as they now are:
+
+        within   from pixels to regions
+        along    from pixels to borders
+        around   from borders to regions
+        pooled   from borders between atoms to borders
+    """
+
+    regions: Regions  # a row for each region
+    borders: Borders  # a row for each two regions that touch; `borders.pairs` names them
+    history: np.ndarray  # a row for each border, and a column for each earlier round: the strength it gave
+
+    survey: Survey  # the pixels: their atoms and their cues
     region_of_atom: np.ndarray
-    border_of_atoms: np.ndarray  # the row that each border between atoms is now part of; -1 if merged away
-    history: np.ndarray  # a column for each earlier round: what it said of each of `borders`
-    opinions: tuple[np.ndarray, ...]  # and what it said of each border between atoms
+    # These have a value for each border between atoms.
+    atom_border_length: np.ndarray
+    border_of_atoms: np.ndarray  # the border that it is now part of, or -1 if it was merged away
+    opinions: tuple[np.ndarray, ...]  # the strength that each earlier round gave it
 
     @classmethod
     def first(cls, survey: Survey) -> "Round":
@@ -70,16 +81,22 @@ class Round:
 
     def along(self, plane: np.ndarray) -> np.ndarray:
         """For each border, the mean on its two sides of any plane of the working copy's shape."""
+        self._check(plane)
         contacts = self.survey.contacts
         sides = [plane.take(self.survey.working_pixel(side)) for side in (contacts.first, contacts.second)]
         return self.pooled(contacts.mean(np.mean(sides, axis=0)))
 
     def within(self, plane: np.ndarray) -> np.ndarray:
         """For each region, the mean of any plane of the working copy's shape."""
+        self._check(plane)
         atoms = self.survey.atoms
         values = plane[np.ix_(*nearest(atoms.shape, plane.shape))][atoms > 0]
         region = self.region_of_atom[atoms[atoms > 0] - 1]
         return np.bincount(region, values) / np.bincount(region)
+
+    def _check(self, plane: np.ndarray) -> None:
+        if plane.shape != self.cues.shape:
+            raise ValueError(f"the plane has shape {plane.shape}, but the working copy has {self.cues.shape}")
 
     def pooled(self, values: np.ndarray) -> np.ndarray:
         """For each border, the mean by length of a value of the borders between atoms that make it up."""
@@ -94,7 +111,7 @@ class Round:
         judged = replace(
             self, history=np.column_stack([self.history, strength]), opinions=(*self.opinions, opinion)
         )
-        if len(self.opinions) == len(SURVIVORS):
+        if len(self.opinions) >= len(SURVIVORS):
             return judged
         return judged._merged(self._weakest_merges(strength, SURVIVORS[len(self.opinions)]))
 
@@ -120,7 +137,7 @@ class Round:
 
     @property
     def strength(self) -> np.ndarray:
-        """Of each border between atoms: the mean opinion so far, less the first, which saw the least."""
+        """Of each border between atoms: the mean opinion, leaving out the first, which saw the least."""
         if not self.opinions:
             return np.zeros(len(self.border_of_atoms))
         return np.mean(self.opinions[1:] or self.opinions, axis=0)

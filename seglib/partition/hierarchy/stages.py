@@ -1,6 +1,7 @@
 """The hierarchy's pipeline, from an image to a tree."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +11,11 @@ from ...image import colour
 from ...image.pixels import ChannelAxis, Pixels, ValueRange, read
 from ...image.working_copy import WorkingCopy, check_plane, placed
 from ..stage import stage
-from . import model
 from .atoms import basins, connected_pieces, find_atoms, least_area
 from .borders import Survey
 from .cues import Cues
 from .half_discs import NAMES, half_discs
+from .model import Judge, classic, load
 from .rounds import Round, run_rounds
 from .tree import Hierarchy
 
@@ -24,6 +25,7 @@ MAX_ATOMS = 1_000_000
 def hierarchy(
     image: ArrayLike,
     *,
+    model: str | Path = "classic",
     boundaries: ArrayLike | None = None,
     atoms: ArrayLike | None = None,
     mask: ArrayLike | None = None,
@@ -36,6 +38,8 @@ def hierarchy(
     ----------
     image : array
         Grey, RGB or other bands.
+    model : "classic" or a path
+        The fitted model that ships with seglib, or one that notebook 12 saved.
     boundaries : array the shape of the labels, optional
         Boundary strengths from 0 to 1, or uint8, to use in place of the built-in ones.
     atoms : label image, optional
@@ -60,7 +64,7 @@ def hierarchy(
     [[1, 1, 2, 2], [1, 1, 2, 2]]
     """
     stages = HierarchyStages(
-        image, atoms=atoms, mask=mask, channel_axis=channel_axis, value_range=value_range
+        image, model=model, atoms=atoms, mask=mask, channel_axis=channel_axis, value_range=value_range
     )
     return stages.tree if boundaries is None else stages.tree_of_boundaries(boundaries)
 
@@ -68,11 +72,12 @@ def hierarchy(
 class HierarchyStages:
     """The stages of `hierarchy`, each computed when it is first asked for and then kept.
 
-    In order: `working_copy`, `cues`, `atoms`, `contacts`, `first_round`, `rounds` and `tree`.
+    In order: `working_copy`, `cues`, `atoms`, `contacts`, `first_round`, `rounds` and `tree`. `judges` holds
+    the model's decision trees, one `Judge` for each round.
 
     Parameters
     ----------
-    image, atoms, mask, channel_axis, value_range
+    image, model, atoms, mask, channel_axis, value_range
         As for `hierarchy`.
 
     References
@@ -90,6 +95,7 @@ class HierarchyStages:
         self,
         image: ArrayLike,
         *,
+        model: str | Path = "classic",
         atoms: ArrayLike | None = None,
         mask: ArrayLike | None = None,
         channel_axis: ChannelAxis = "auto",
@@ -97,6 +103,7 @@ class HierarchyStages:
     ) -> None:
         self.pixels = read(image, mask, channel_axis, value_range)
         check_plane(self.pixels)
+        self.judges: tuple[Judge, ...] = classic() if model == "classic" else load(model)
         self._given_atoms = None if atoms is None else _checked_atoms(atoms, self.pixels)
 
     @stage
@@ -126,11 +133,6 @@ class HierarchyStages:
         covered = np.ascontiguousarray(self.atoms[self.working_copy.box])
         touch = self.contacts if covered.shape == self.atoms.shape else contacts(covered)
         return Round.first(Survey(covered, touch, self.cues))
-
-    @stage
-    def judges(self) -> tuple[model.Judge, ...]:
-        """The fitted decision trees of each round."""
-        return model.classic()
 
     @stage
     def rounds(self) -> list[Round]:

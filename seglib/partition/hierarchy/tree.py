@@ -21,7 +21,7 @@ class Hierarchy:
     merges : (m, 2) array
         In order, the region that stays and the one that joins it. Each is named by an atom, counted from 0.
     levels : (m,) array
-        The strength at each merge, rising from 0 to 1.
+        The strength at each merge. They lie between 0 and 1, and never fall.
 
     References
     ----------

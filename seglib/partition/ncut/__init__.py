@@ -1,4 +1,6 @@
-"""Paper 2's method: a normalized cut of the graph of chunks. Read `seglib.reference.cuts` first.
+"""Paper 2's method: a normalized cut of the graph of chunks.
+
+Read `seglib.reference.cuts` first. It has the chunks and the cut; contours and affinities exist only here.
 
 chunk_cut    `chunk_ncut`, and `ChunkCut`, which holds its stages
 setting      the choices that the paper leaves open

@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from ...graph.edges import ABSENT, Graph, ends, pack, sorted_keys, unpack, weight
-from ...jit import kernel, loop, prefetch
+from ...jit import helper, kernel, loop, prefetch
 from .forest import AHEAD, INNER, SIZE, Forest, find, look_ahead, unite
 
 BATCH = 2048  # the fewest edges that are worth a call to sort
-FEW = 4 * BATCH  # too few edges to be worth dealing into bands
+FEW_EDGES = 4 * BATCH  # too few edges to be worth dealing into bands
 ZEROS = 16 * BATCH  # edges of weight 0 taken at a time, so that their keys need little memory
 # A band is the ranks that agree but for their last bits. Dropping 20 bits leaves 8 bands for each doubling
 # of the weight. From a megapixel on, 32 bands pay, as they keep each sort within the cache.
@@ -39,7 +39,7 @@ def merge(graph: Graph, n: int, scale: float) -> Forest:
     By then most of its edges lie inside a region, and those are dropped unsorted.
     """
     forest = Forest.singletons(n)
-    if len(graph.rank) <= FEW:
+    if len(graph.rank) <= FEW_EDGES:
         merge_sorted(graph, sorted_keys(graph), scale, forest)
         return forest
     edges = np.empty(len(graph.rank), np.uint32)
@@ -75,6 +75,12 @@ def _deal(rank: np.ndarray, shift: int, edges: np.ndarray) -> np.ndarray:
     return places[:-2].astype(np.int64)  # the last band holds the ABSENT edges
 
 
+@helper
+def _ancestor(parent: np.ndarray, v: int) -> int:
+    """Three steps up: nearly always the root, and found without the branch that `find` needs."""
+    return parent[parent[parent[np.uint32(v)]]]
+
+
 @loop
 def _between_regions(graph: Graph, edges: np.ndarray, parent: np.ndarray, keys: np.ndarray) -> int:
     """Write the keys of the edges whose ends are not plainly in one region, and return their count."""
@@ -85,7 +91,7 @@ def _between_regions(graph: Graph, edges: np.ndarray, parent: np.ndarray, keys: 
         prefetch(parent, v)
         u, v = ends(graph, edges[i])
         keys[count] = edges[i]  # always written and sometimes kept: a branch would be mispredicted
-        count += parent[parent[parent[np.uint32(u)]]] != parent[parent[parent[np.uint32(v)]]]
+        count += _ancestor(parent, u) != _ancestor(parent, v)
     for i in range(count):
         prefetch(graph.rank, keys[min(i + 2 * AHEAD, count - 1)])
         keys[i] = pack(graph.rank[np.uint32(keys[i])], keys[i])

@@ -101,7 +101,8 @@ def _grow_regions(
     graph: Graph, seeds: np.ndarray, scale: float, growth: Growth, forest: Forest, limit: int
 ) -> None:
     """Seed and grow up to `limit` more regions."""
-    key, members, border, counters, p1 = growth
+    key, members, heaps, counters, p1 = growth
+    border = heaps  # its first `bordering` entries; each region's frontier uses the room after them
     assigned, used, bordering = counters[ASSIGNED], counters[USED], counters[BORDERING]
     for _ in range(limit):
         if assigned == len(key):
@@ -112,7 +113,7 @@ def _grow_regions(
             used += 1
         seed = id_of(border[1] if bordering else seeds[used])
 
-        frontier = border[bordering:]
+        frontier = heaps[bordering:]
         size, waiting = _grow(graph, seed, scale, key, members[assigned:], frontier)
         for v in members[assigned : assigned + size]:
             forest.parent[v] = seed

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import skimage.data
@@ -100,3 +102,12 @@ def test_a_model_is_checked_on_loading(tmp_path, spoil, message):
     np.savez(tmp_path / "b.npz", **arrays)
     with pytest.raises(ValueError, match=message):
         model.load(tmp_path / "b.npz")
+
+
+def test_a_saved_model_is_used_by_its_path(tmp_path):
+    image = samples.photo("coffee", (60, 80))
+    model.save([replace(judge, leaf=judge.leaf * 0) for judge in model.classic()], tmp_path / "blind.npz")
+    assert not seglib.hierarchy(image, model=tmp_path / "blind.npz").levels.any()
+    assert seglib.hierarchy(image).levels.any()
+    with pytest.raises(ValueError, match="'classic' or a .npz"):
+        seglib.hierarchy(image, model="best")

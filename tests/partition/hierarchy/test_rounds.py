@@ -27,6 +27,9 @@ def test_any_plane_is_averaged_within_regions_and_along_borders(stages):
     number = np.insert(now.region_of_atom, 0, -1)[stages.atoms][stages.working_copy.box].astype(float)
     assert np.allclose(now.within(number), np.arange(len(now.regions.area)))
     assert np.allclose(now.along(number), now.borders.pairs.mean(axis=1), rtol=1e-5)
+    for average in (now.within, now.along):
+        with pytest.raises(ValueError, match="shape"):
+            average(number.repeat(2, axis=0))
 
 
 def test_a_sure_border_is_never_merged_away_and_a_merged_one_keeps_its_last_opinion(stages):
