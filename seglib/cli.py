@@ -21,6 +21,11 @@ def app() -> None:
     """Graph-based image segmentation."""
 
 
+def default(option: str) -> str:
+    usual, p1 = (METHODS[name].defaults[option] for name in ("kruskal", "prim1"))
+    return f"Default: {usual:g}; for prim1, {p1:g}."
+
+
 def workers(command: Callable[..., None]) -> Callable[..., None]:
     command = option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")(command)
     return option("--jobs", default=-1, help="How many cores to use; -1 is all.")(command)
@@ -43,13 +48,13 @@ def workers(command: Callable[..., None]) -> Callable[..., None]:
 @option(
     "--scale",
     type=FloatRange(0),
-    help=f"kruskal, prim: higher gives fewer regions. Default: {defaults.SCALE:g}.",
+    help=f"kruskal, prim: higher gives fewer regions. {default('scale')}",
 )
 @option("--sigma", type=FloatRange(0), help=f"kruskal, prim: blur, in pixels. Default: {defaults.SIGMA}.")
 @option(
     "--min-size",
     type=IntRange(0),
-    help=f"kruskal, prim: least pixels in a region. Default: {defaults.MIN_SIZE}.",
+    help=f"kruskal, prim: least pixels in a region. {default('min_size')}",
 )
 @option("--connectivity", type=int, help="kruskal, prim: 4 or 8 neighbours; in a volume, 6 or 26.")
 @option("--setting", type=Choice(["default", "paper"]), help="chunk_ncut: which parameters.")

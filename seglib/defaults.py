@@ -4,6 +4,9 @@
 SCALE = 300.0
 SIGMA = 0.8
 MIN_SIZE = 20  # removes the slivers that blurring leaves along a sharp step
+# P1 floods most of a photo at K's scale. These are near its best on Berkeley's train split.
+P1_SCALE = 3.0
+P1_MIN_SIZE = 400
 
 N_SEGMENTS = 8  # the main objects of an everyday photo
 LEVEL = 0.35  # a border stays if about a third of people would draw it

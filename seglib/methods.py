@@ -43,6 +43,7 @@ _PAPER_1 = {
     "min_size": defaults.MIN_SIZE,
     "connectivity": None,
 }
+_P1 = _PAPER_1 | {"scale": defaults.P1_SCALE, "min_size": defaults.P1_MIN_SIZE}
 METHODS = {
     "hierarchy": Method(
         "seglib.partition.hierarchy.stages:hierarchy",
@@ -52,7 +53,7 @@ METHODS = {
     ),
     "kruskal": Method("seglib.partition.spanning.calls:kruskal", _PAPER_1, detail="scale"),
     "prim2": Method("seglib.partition.spanning.calls:prim2", _PAPER_1, detail="scale"),
-    "prim1": Method("seglib.partition.spanning.calls:prim1", _PAPER_1, detail="scale"),
+    "prim1": Method("seglib.partition.spanning.calls:prim1", _P1, detail="scale"),
     "chunk_ncut": Method(
         "seglib.partition.ncut.chunk_cut:chunk_ncut",
         {"n_segments": defaults.N_SEGMENTS, "setting": "default"},

@@ -1,4 +1,4 @@
-"""What the notebooks call: `notes` to show results, `samples`, `timing` and `sweeps`."""
+"""What the notebooks call: `notes` to show results, `samples`, `timing`, `sweeps` and `fairness`."""
 
 from pathlib import Path
 

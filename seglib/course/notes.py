@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import matplotlib.pyplot as plt
 import pandas as pd
-from IPython.display import Markdown, display
+from IPython.display import HTML, Markdown, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
@@ -19,7 +19,15 @@ from .listing import source_lines
 
 Answer = TypeVar("Answer")
 
-VERDICTS = ("reproduced", "differs", "refuted", "substitute data", "not run")
+VERDICTS = {
+    "reproduced": "it holds, with nothing fitted to make it so",
+    "calibrated": "we match it only with choices that were made by looking at the answer",
+    "misprint": "it is false as printed, and a small correction makes it true",
+    "differs": "our measurement disagrees, though the authors' own code and images might not",
+    "refuted": "there is a counterexample",
+    "undecided": "the run is too small to tell",
+    "not run": "the run did not reach it, or lacks the data",
+}
 
 
 def begin(profile: str) -> bool:
@@ -80,15 +88,39 @@ def table(frame: pd.DataFrame, name: str, caption: str, *, digits: int = 3, show
     display(bundle, raw=True, metadata={"seglib": note})
 
 
-def claim(name: str, got: str, verdict: str) -> None:
-    """Record a verdict on one row of data/claims.csv for the scoreboard."""
+def claim(name: str, got: str, verdict: str, *, note: str = "", too_small: bool = False) -> None:
+    """Record a verdict on one row of data/claims.csv. `note` says what stood in for the paper's own data.
+
+    A run that is `too_small` gives no verdict, and quotes the published one.
+    """
     if verdict not in VERDICTS:
-        raise ValueError(f"a verdict is one of {VERDICTS}, not {verdict!r}")
+        raise ValueError(f"a verdict is one of {list(VERDICTS)}, not {verdict!r}")
+    notes = [note] if note else []
+    if too_small and verdict != "not run":
+        verdict = "undecided"
+        notes.append("This run is too small to judge.")
+    if too_small or verdict == "not run":
+        rows = published("scoreboard")
+        notes += [
+            f"The published run says {row.verdict}: {row.got}."
+            for row in rows[rows.name == name].itertuples()
+        ]
     row = printed("claims").set_index("name").loc[name]
-    text = f"> **{row['item']}: {verdict}.** Printed: {row['printed']}. Here: {got}."
-    display(
-        Markdown(text), metadata={"seglib": {"kind": "claim", "name": name, "got": got, "verdict": verdict}}
-    )
+    paragraphs = [f"**{row['item']}: {verdict}.** Printed: {row['printed']}. Here: {got}.", *notes]
+    text = "\n>\n".join(f"> {one}" for one in [*paragraphs, f"*What would change it:* {row['rule']}."])
+    record = {"kind": "claim", "name": name, "got": got, "note": " ".join(notes), "verdict": verdict}
+    display(Markdown(text), metadata={"seglib": record})
+
+
+def published(name: str) -> pd.DataFrame:
+    """A table of the project's published full run, from figures/."""
+    return pd.read_csv(HOME / "figures" / f"{name}.csv", keep_default_na=False)
+
+
+def beside_published(name: str) -> None:
+    """Follow a table from a run that is too small to trust with the published one."""
+    say("**This run is too small to draw conclusions from.** The published full run gave:")
+    display(HTML(published(f"tables/{name}").to_html(index=False, border=0)))
 
 
 def check(answer: Answer) -> Callable[[Callable[[Answer], None]], None]:
@@ -112,11 +144,11 @@ def check(answer: Answer) -> Callable[[Callable[[Answer], None]], None]:
 
 
 def published_scoreboard() -> None:
-    rows = pd.read_csv(HOME / "figures/scoreboard.csv")
-    for paper, claims in rows.groupby("paper"):
+    say("\n".join(f"- **{verdict}**: {meaning}." for verdict, meaning in VERDICTS.items()))
+    for paper, claims in published("scoreboard").groupby("paper"):
+        head = [f"### {paper}", "| Item | The paper prints | We get | Verdict |", "|:-|:-|:-|:-|"]
         lines = [
-            f"| [{c.item}]({c.notebook}.ipynb) | {c.printed} | {c.got} | **{c.verdict}** |"
+            f"| [{c.item}]({c.notebook}.ipynb) | {c.printed} | {c.got}. {c.note} | **{c.verdict}** |"
             for c in claims.itertuples()
         ]
-        head = [f"### {paper}", "| Item | The paper prints | We get | Verdict |", "|:-|:-|:-|:-|"]
         say("\n".join(head + lines))

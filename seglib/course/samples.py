@@ -1,25 +1,51 @@
 """Images and graphs for the notebooks. None needs a network."""
 
+from collections.abc import Sequence
+
 import networkx as nx
 import numpy as np
 import skimage.data
+from PIL import Image, ImageOps
 from scipy import ndimage
 
 PHOTOS = ("astronaut", "coffee", "chelsea", "rocket", "immunohistochemistry", "hubble_deep_field")
+TILE = 256  # the side of a mosaic's tiles, which every photo is large enough to fill
 
 
 def photo(name: str = "coffee", shape: tuple[int, int] | None = None) -> np.ndarray:
-    """One of scikit-image's bundled photos, tiled to `shape` if that is given."""
+    """One of scikit-image's bundled photos. A `shape` crops it to the centre, or enlarges it if it must."""
     image = getattr(skimage.data, name)()
-    return image if shape is None else tiled(image, shape)
+    if shape is None:
+        return image
+    top, left = ((have - want) // 2 for have, want in zip(image.shape, shape))
+    if min(top, left) < 0:
+        return resized(image, shape)
+    return image[top : top + shape[0], left : left + shape[1]].copy()
 
 
-def tiled(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """Crop to the centre, or repeat by mirroring, which keeps the photo's grain and adds no seams."""
-    top, left = (max(have - want, 0) // 2 for have, want in zip(image.shape, shape))
-    image = image[top : top + shape[0], left : left + shape[1]]
-    extra = [(0, want - have) for have, want in zip(image.shape, shape)]
-    return np.pad(image, extra + [(0, 0)] * (image.ndim - 2), "symmetric")
+def resized(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """As much of the image's middle as has those proportions, resampled to that shape."""
+    return np.array(ImageOps.fit(Image.fromarray(image), shape[::-1], Image.Resampling.LANCZOS))
+
+
+def mosaic(shape: tuple[int, int], seed: int = 0, photos: Sequence[np.ndarray] = ()) -> np.ndarray:
+    """A large image to time, made of squares from different RGB photos. The default is the bundled ones.
+
+    No pixel is a copy of another, since copies make some algorithms look quicker than they are. A photo's
+    first square has its native grain, and any later one is another part at another zoom.
+    """
+    rng = np.random.default_rng(seed)
+    photos = photos or [photo(name) for name in PHOTOS]
+    sources = [Image.fromarray(photos[i]) for i in rng.permutation(len(photos))]
+    whole = Image.new("RGB", shape[::-1])
+    corners = [(x, y) for y in range(0, shape[0], TILE) for x in range(0, shape[1], TILE)]
+    for i, corner in enumerate(corners):
+        source = sources[i % len(sources)]
+        side = TILE if i < len(sources) else rng.uniform(TILE, min(source.size))
+        left, top = (int(rng.uniform(0, n - side)) for n in source.size)
+        box = (left, top, left + side, top + side)
+        whole.paste(source.resize((TILE, TILE), Image.Resampling.LANCZOS, box), corner)
+    return np.array(whole)
 
 
 def scene(

@@ -1,7 +1,7 @@
 """Scoring a method on many images, so that an interrupted sweep resumes."""
 
 import importlib.metadata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from functools import partial
 from typing import TypeVar
 
@@ -12,8 +12,8 @@ import pooch
 from ..files import berkeley
 from ..fingerprint import ALGORITHMS, fingerprint
 from ..parallel import each
-from ..scoring.dataset import summary
-from ..scoring.thresholds import sweep_labels
+from ..scoring.dataset import boundary_scores, summary
+from ..scoring.thresholds import Sweep, sweep_labels
 from ..scoring.truths import Truths
 from . import samples
 
@@ -22,6 +22,7 @@ __all__ = [
     "SCORER",
     "case",
     "case_names",
+    "curve",
     "describe",
     "each",
     "resumable",
@@ -45,7 +46,7 @@ def case_names(split: str, count: int | None) -> list[str]:
     return [f"scene {first + i}" for i in range(count or SCENES)]
 
 
-def describe(names: Sequence[str], split: str) -> str:
+def describe(names: Sized, split: str) -> str:
     """As in "25 val photos", for a caption."""
     kind = f"{split} photo" if berkeley.names(split) else "generated scene"
     return f"1 {kind}" if len(names) == 1 else f"{len(names)} {kind}s"
@@ -56,6 +57,11 @@ def case(name: str) -> tuple[np.ndarray, Truths]:
         image, truth = samples.scene(int(name.removeprefix("scene ")))
         return image, Truths(truth)
     return berkeley.image(name), berkeley.truths(name)
+
+
+def curve(results: Iterable[Sweep]) -> np.ndarray:
+    """The pooled F of a set of images, at each step of their sweeps."""
+    return boundary_scores(list(results)).curve.f
 
 
 def resumable(

@@ -2,7 +2,7 @@
 
 import importlib.util
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from unittest import mock
 
@@ -64,12 +64,23 @@ def felzenszwalb_peers() -> dict[str, Callable[..., np.ndarray]]:
     return {"scikit-image": scikit_image}
 
 
-def slic_and_cut(image: np.ndarray, thresh: float = 0.001, sigma: float = 255.0) -> np.ndarray:
-    """The normalized cut of scikit-image's gallery."""
+def slic_and_cuts(
+    image: np.ndarray,
+    thresholds: Iterable[float],
+    *,
+    n_segments: int = 400,
+    compactness: float = 30,
+    sigma: float = 255,
+) -> Iterator[np.ndarray]:
+    """The normalized cut of scikit-image's gallery, at each threshold. The defaults are the gallery's."""
     from skimage import graph, segmentation
 
-    chunks = segmentation.slic(
-        image, n_segments=400, compactness=30, channel_axis=-1 if image.ndim == 3 else None
-    )
+    channel_axis = -1 if image.ndim == 3 else None
+    chunks = segmentation.slic(image, n_segments, compactness, channel_axis=channel_axis)
     regions = graph.rag_mean_color(image, chunks, mode="similarity", sigma=sigma)
-    return graph.cut_normalized(chunks, regions, thresh, rng=0)
+    for thresh in thresholds:
+        yield graph.cut_normalized(chunks, regions, thresh, rng=0)
+
+
+def slic_and_cut(image: np.ndarray) -> np.ndarray:
+    return next(slic_and_cuts(image, [0.001]))

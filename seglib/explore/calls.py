@@ -21,6 +21,7 @@ from .photo import SLIDERS, Photo
 from .stepping import ALGORITHMS, Stepper
 from .widget import Explorer
 
+MIN_SIZES = [1, 5, 10, 20, 50, 100, 200, 500, 1000]
 SCALES = [round(10**power * step) for power in range(5) for step in (1, 1.5, 2, 3, 4, 5, 6, 8)]
 
 
@@ -106,14 +107,17 @@ def compare(image: np.ndarray | None = None, *, left: str = "kruskal", right: st
         "view": _menu("view", get_args(View), "boundaries"),
         "scale": _scale(defaults.SCALE),
         "sigma": _sigma(),
-        "min_size": _slider("min_size", [1, 5, 10, 20, 50, 100, 200, 500, 1000], defaults.MIN_SIZE),
+        "min_size": _slider("min_size", MIN_SIZES, defaults.MIN_SIZE),
+        "p1_scale": _slider("P1 scale", SCALES, defaults.P1_SCALE),
+        "p1_min_size": _slider("P1 min_size", MIN_SIZES, defaults.P1_MIN_SIZE),
         "n_segments": _slider("n_segments", range(1, defaults.MAX_SEGMENTS + 1), defaults.N_SEGMENTS),
         "level": _level(),
     }
 
     def draw(picture: str, left: str, right: str, view: View, **values: float) -> Frame:
-        for name in set().union(*SLIDERS.values()):
-            controls[name].layout.display = None if name in SLIDERS[left] + SLIDERS[right] else "none"
+        needed = {*SLIDERS[left].values(), *SLIDERS[right].values()}
+        for name in values:
+            controls[name].layout.display = None if name in needed else "none"
         return (own.get(picture) or sample(picture)).compare(left, right, view, **values)
 
     def receive() -> None:

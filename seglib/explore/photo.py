@@ -17,11 +17,12 @@ from ..partition.stage import stage
 from ..picture.views import View, as_rgb, paint
 from .frame import Frame, Panel, Point, heat, marked
 
-# A method's options that get a slider are those whose default is a number.
+# The slider for each option whose default is a number. P1 needs other values than K and P2, which share.
 SLIDERS = {
-    name: [option for option, default in method.defaults.items() if isinstance(default, int | float)]
+    name: {option: option for option, default in method.defaults.items() if isinstance(default, int | float)}
     for name, method in METHODS.items()
 }
+SLIDERS["prim1"] |= {"scale": "p1_scale", "min_size": "p1_min_size"}
 KEPT = 4  # results of each kind: two panels, and the two before them
 
 
@@ -67,7 +68,10 @@ class Photo:
         return Panel(title, paint(self.rgb, labels, view))
 
     def compare(self, left: str, right: str, view: View, **options: float) -> Frame:
-        chosen = {method: {name: options[name] for name in SLIDERS[method]} for method in (left, right)}
+        chosen = {
+            method: {option: options[slider] for option, slider in SLIDERS[method].items()}
+            for method in (left, right)
+        }
         panels = dict(zip(chosen, in_threads(lambda m: self.panel(m, view, **chosen[m]), chosen)))
         lines = [f"seglib.show(image, {_call(method, chosen[method])}, view={view!r})" for method in chosen]
         code = "\n".join([self.source, *lines]).strip()

@@ -125,7 +125,7 @@ def precision_recall(methods: Mapping[str, Sequence[Sweep]], *, ax: Axes | None 
     """Each method's pooled curve, with a marker at its best F, over lines of equal F."""
     ax = ax or plt.subplots(figsize=(6.2, 6), layout="constrained")[1]
     _lines_of_equal_f(ax)
-    styles = zip(cycle(["black", *PALETTE[:6], "#888888"]), cycle("osD^vP<>X"))
+    styles = zip(cycle(["black", *PALETTE[:6], "#888888"]), cycle("osD^vP<>X*h"))
     for (name, sweeps), (colour, marker) in zip(methods.items(), styles):
         curve, best, *_ = boundary_scores(sweeps)
         found = curve.recall > 0

@@ -15,7 +15,8 @@ from .steps import Node, Parts, weighted_edges
 def chunk_graph(G: nx.Graph, *, scale: float) -> nx.Graph:
     """Definition 1: contract each of Algorithm K's regions to one node, the frozenset of its pixels.
 
-    An edge weighs Out(A, B), the lightest edge between its two chunks.
+    An edge weighs Out(A, B), the lightest edge between its two chunks. The fast path uses K too, and
+    `chunks` has the paper's own rule.
 
     Parameters
     ----------

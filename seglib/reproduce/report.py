@@ -14,6 +14,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..course.notes import VERDICTS
 from .results import Notebooks, scoreboard
 
 
@@ -28,7 +29,9 @@ def write_report(notebooks: Notebooks, folder: Path) -> Path:
     tally = Counter(row["verdict"] for row in rows)
     runs = {name: notebook.metadata.seglib for name, notebook in notebooks.items()}
     index = folder / "index.html"
-    index.write_text(pages.get_template("index.html").render(rows=rows, tally=tally, runs=runs), "utf-8")
+    index.write_text(
+        pages.get_template("index.html").render(rows=rows, meanings=VERDICTS, tally=tally, runs=runs), "utf-8"
+    )
     return index
 
 

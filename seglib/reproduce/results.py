@@ -36,8 +36,9 @@ def scoreboard(notebooks: Notebooks) -> list[dict[str, str]]:
     with open(HOME / "data/claims.csv", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     for row in rows:
-        absent = {"got": f"{row['notebook']} did not reach it in this run", "verdict": "not run"}
-        row |= {key: verdicts.get(row["name"], absent)[key] for key in absent}
+        absent = {"got": f"{row['notebook']} did not reach it in this run", "note": "", "verdict": "not run"}
+        found: dict = verdicts.get(row["name"], {})
+        row |= {key: found.get(key, default) for key, default in absent.items()}
     return rows
 
 

@@ -12,7 +12,7 @@ class Setting:
     colour : float
         How much Lab's a and b count beside L. 0 works in grey levels instead.
     scale, sigma, min_size
-        Algorithm K's parameters for the chunks. The paper calls the first α, and has neither of the others.
+        Algorithm K's parameters for the chunks. The paper's own rule, `reference.chunks`, has only the first.
     filter_sigma, elongation : float
         The contour filters' width across an edge, and how many times longer they are along it.
     radius : float

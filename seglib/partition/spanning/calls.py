@@ -117,9 +117,9 @@ def prim2(
 def prim1(
     image: "ArrayLike | sparray",
     *,
-    scale: float = defaults.SCALE,
+    scale: float = defaults.P1_SCALE,
     sigma: float = defaults.SIGMA,
-    min_size: int = defaults.MIN_SIZE,
+    min_size: int = defaults.P1_MIN_SIZE,
     connectivity: int | None = None,
     mask: ArrayLike | None = None,
     channel_axis: ChannelAxis = "auto",
@@ -127,7 +127,9 @@ def prim1(
 ) -> np.ndarray:
     """Segment with Algorithm P1, in O(E log n) time.
 
-    Like `prim2`, but the next seed is the free pixel with the lightest edge to a finished region.
+    Like `prim2`, but the next seed is the free pixel with the lightest edge to a finished region. Such a
+    seed lies on a boundary, and at K's scale its region floods across. So P1 needs a far smaller `scale`,
+    and a larger `min_size` to clear up the specks which that leaves.
 
     Parameters
     ----------

@@ -25,7 +25,7 @@ def regions(
     image: "ArrayLike | sparray",
     *,
     method: str = "prim2",
-    scale: float = defaults.SCALE,
+    scale: float | None = None,
     sigma: float = defaults.SIGMA,
     connectivity: int | None = None,
     mask: ArrayLike | None = None,
@@ -38,7 +38,9 @@ def regions(
     ----------
     method : "prim2" or "prim1"
         How seeds are chosen.
-    image, scale, sigma, connectivity, mask, channel_axis, value_range
+    scale : float, optional
+        The default is that method's.
+    image, sigma, connectivity, mask, channel_axis, value_range
         As for `kruskal`. There is no `min_size` pass.
 
     Returns
@@ -57,6 +59,8 @@ def regions(
     """
     if method not in ("prim2", "prim1"):
         raise ValueError(f"method must be 'prim2' or 'prim1', not {method!r}")
+    if scale is None:
+        scale = defaults.P1_SCALE if method == "prim1" else defaults.SCALE
     scale = non_negative("scale", scale)
     graph, shape, visible = as_subject(image, sigma, connectivity, mask, channel_axis, value_range)
     grown = grow_each(graph, math.prod(shape), scale, method == "prim1")

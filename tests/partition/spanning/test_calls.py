@@ -54,7 +54,7 @@ def test_kernel_equals_reference_on_a_photo(name):
     image = samples.photo("astronaut", (70, 90))
     G = nx.from_scipy_sparse_array(seglib.pixel_graph(image))
     expected = as_labels(getattr(ref, name)(G, scale=60, min_size=20))
-    assert getattr(seglib, name)(image, scale=60).ravel().tolist() == expected
+    assert getattr(seglib, name)(image, scale=60, min_size=20).ravel().tolist() == expected
 
 
 @each_method
@@ -119,3 +119,11 @@ def test_tiny_and_constant_images_are_one_region(name, shape):
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize("photo", ["coffee", "astronaut", "chelsea", "immunohistochemistry", "coins"])
+def test_p1_with_no_options_does_not_flood(photo):
+    image = samples.photo(photo)
+    labels = seglib.prim1(image)
+    assert 20 < labels.max() < 200 and np.bincount(labels.ravel()).max() < labels.size / 2
+    assert sum(1 for _ in seglib.regions(image, method="prim1")) == seglib.prim1(image, min_size=1).max()
