@@ -53,11 +53,12 @@ def chunk_steps(
     [(1.0, True), (4.5, False), (4.5, False)]
     """
     non_negative("scale", scale)
+    lightest_first = weighted_edges(G)
     between: dict[Node, dict[Node, list[float]]] = {v: {} for v in G}  # the weights from chunk to chunk
-    for u, v, w in weighted_edges(G):
+    for u, v, w in lightest_first:
         between[v][u] = between[u].setdefault(v, [])
         between[u][v].append(w)
-    edges = [(u, v) for u, v, _ in weighted_edges(G)] if order is None else list(order)
+    edges = [(u, v) for u, v, _ in lightest_first] if order is None else list(order)
     forest = nx.utils.UnionFind(G)
     chunks = {v: Region() for v in G}
     total = dict(intensity or {})
