@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..defaults import THRESHOLDS
-from .boundaries import boundary_map, match, thin
+from .boundaries import boundary_map, thin
+from .matching import match
 from .overlap import overlap, reverse_covering
 from .truths import Truths, label_image
 

@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
-from scipy import sparse
-from scipy.sparse.csgraph import maximum_bipartite_matching
-from scipy.spatial.distance import cdist
+from scipy import ndimage
 from skimage import morphology
 
 from seglib.scoring import boundaries
@@ -14,13 +12,6 @@ def test_thinning_equals_scikit_image(density):
     assert np.array_equal(boundaries.thin(edge), morphology.thin(edge))
 
 
-@pytest.mark.parametrize("shape", [(30, 300), (300, 30), (1, 900), (900, 1), (2, 700)])
-@pytest.mark.parametrize("density", [0.05, 0.2])
-def test_the_matching_is_a_largest_one(shape, density):
-    edge, truth = np.random.default_rng(1).random((2, *shape)) < density
-    near = cdist(np.argwhere(edge), np.argwhere(truth)) <= 0.0075 * np.hypot(*shape)
-    matched = boundaries.match(edge, [truth])[0]
-    largest = (maximum_bipartite_matching(sparse.csr_array(near)) >= 0).sum()
-    assert (
-        matched.sum() == largest == (maximum_bipartite_matching(sparse.csr_array(near[matched])) >= 0).sum()
-    )
+def test_thinning_of_thick_blots_equals_scikit_image():
+    blots = ndimage.gaussian_filter(np.random.default_rng(0).normal(size=(120, 130)), 6) > 0
+    assert np.array_equal(boundaries.thin(blots), morphology.thin(blots))
