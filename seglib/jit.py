@@ -1,7 +1,7 @@
 """How kernels are compiled and spread over threads."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., object])
 
 SOURCE = fingerprint()[:12]
+STRIP = 40_000  # pixels worked on at a time, so that the work stays in cache
 
 
 def _compiled(function: Function, **options: bool) -> Function:
@@ -42,7 +43,7 @@ def loop(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """A plain function that is also compiled into any kernel that calls it."""
+    """A plain function that is also compiled into any kernel that calls it. It must not return an array."""
     return register_jitable(_nrt=False, forceinline=True)(function)
 
 
@@ -74,6 +75,29 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
         return [function(item) for item in items]
     with ThreadPoolExecutor(count) as pool:
         return list(pool.map(function, items))
+
+
+def in_strips(function: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
+    """Apply a function of single pixels to (..., rows, cols) arrays, in strips that fit the cache."""
+    rows, cols = arrays[0].shape[-2:]
+    height = max(STRIP // cols, 1)
+    strips = (np.s_[..., top : top + height, :] for top in range(0, rows, height))
+    return np.concatenate(
+        in_threads(lambda strip: function(*(one[strip] for one in arrays)), strips), axis=-2
+    )
+
+
+def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items. While one is in use, another thread makes the next."""
+    if numba.config.NUMBA_NUM_THREADS <= 1:
+        yield from items
+        return
+    with ThreadPoolExecutor(1) as pool:
+        item = next(items, None)
+        while item is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+            item = coming.result()
 
 
 @intrinsic

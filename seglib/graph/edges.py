@@ -1,4 +1,4 @@
-"""The two kinds of graph that the kernels walk, behind four functions, and the keys that order edges.
+"""The two kinds of graph that the kernels walk, behind five functions, and the keys that order edges.
 
 Kernels compare edges by `rank`, a uint32 that rises with the weight, and break ties by edge id.
 """
@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numba.extending import overload
 
-from ..jit import helper
+from ..jit import helper, prefetch
 
 ABSENT = 0x7F800000  # the rank of an edge that does not exist: the bits of float32 infinity
+LONG = 2**22  # keys that take about a twentieth of a second to sort
 
 Whole = TypeVar("Whole", int, np.ndarray)
 Result = TypeVar("Result")
@@ -51,8 +52,7 @@ class EdgeList(NamedTuple):
     """Any graph. The edges at vertex v are incident[start[v] : start[v + 1]]."""
 
     rank: np.ndarray
-    weights: np.ndarray  # float64, distinct and rising: weights[rank // step]
-    step: int
+    weights: np.ndarray  # float64, distinct and rising: weights[rank]. Empty if a rank is as a Grid's
     pairs: np.ndarray
     start: np.ndarray
     incident: np.ndarray
@@ -92,19 +92,39 @@ def _grid_ends(g: Grid, e: int) -> tuple[int, int]:
     return np.int64(v), np.int64(v) + g.table[np.uint32(e - v * len(g.offsets))]  # type: ignore[return-value]
 
 
+@helper
+def _grid_weight(g: Graph, rank: int) -> float:
+    return np.float64(np.uint32(rank).view(np.float32))
+
+
+def _list_weight(g: EdgeList, rank: int) -> float:
+    return g.weights[rank] if len(g.weights) else _grid_weight(g, rank)
+
+
 # ends(graph, e): the two vertices of edge e.
 ends = _either(_grid_ends, lambda g, e: (g.pairs[e, 0], g.pairs[e, 1]))
+# expect(graph, e): start loading what `ends` will read. A grid computes its ends.
+expect = _either(lambda g, e: None, lambda g, e: prefetch(g.pairs, 2 * e))
 # link(graph, v, i), for i < degree(graph, v): a neighbour of v and the edge to it, which may be ABSENT.
 link = _either(_grid_link, _list_link)
 degree = _either(lambda g, v: 2 * len(g.offsets), lambda g, v: g.start[v + 1] - g.start[v])
 # weight(graph, rank): the weight that a rank stands for. Rank 0 is weight 0.
-weight = _either(
-    lambda g, rank: np.float64(np.uint32(rank).view(np.float32)), lambda g, rank: g.weights[rank // g.step]
-)
+weight = _either(_grid_weight, _list_weight)
 
 
 def sorted_keys(graph: Graph, edges: np.ndarray | None = None) -> np.ndarray:
     """`pack(rank, id)` of those edges, or of all, lightest first."""
     if edges is None:
         edges = np.flatnonzero(graph.rank != ABSENT)
-    return np.sort(pack(graph.rank[edges], edges))
+    return sort(pack(graph.rank[edges], edges))
+
+
+def sort(keys: np.ndarray) -> np.ndarray:
+    """In place. A long array is sorted by halves, since Python notices Ctrl-C only between calls."""
+    if len(keys) <= LONG:
+        keys.sort()
+    else:
+        keys.partition(half := len(keys) // 2)
+        sort(keys[:half])
+        sort(keys[half:])
+    return keys

@@ -8,11 +8,10 @@ import numpy as np
 
 from ..image.pixels import Pixels, Window
 from ..image.smoothing import Sigma, radius, smoothed
-from ..jit import in_threads, loop
+from ..jit import STRIP, in_threads, loop
 from .edges import Grid
 
-STRIP = 80_000  # pixels weighed at a time, so that the work stays in cache
-BLOCK = 512  # pixels whose distances are summed over the channels at a time, for the same reason
+BLOCK = 512  # pixels whose distances are summed over the channels at a time, to stay in cache
 NO_MASK = np.zeros(0, bool)
 
 

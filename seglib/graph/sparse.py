@@ -10,7 +10,8 @@ from .. import defaults
 from ..checks import non_negative, whole
 from ..image.pixels import ChannelAxis, ValueRange, read
 from ..image.smoothing import Spacing, smoothed, widths
-from .edges import ABSENT, EdgeList, ends, pack, unpack
+from ..jit import loop
+from .edges import ABSENT, EdgeList, ends, sort
 from .grid import grid_graph
 
 if TYPE_CHECKING:
@@ -49,31 +50,79 @@ def _matrix_of(G: "nx.Graph") -> sparse.sparray:
 def edge_list(graph: "nx.Graph | sparse.sparray") -> EdgeList:
     """Read every stored entry off the diagonal, zeros too, as an edge. Ids follow (low end, high end)."""
     matrix = checked_matrix(graph)
-    pairs, lightest = _distinct_edges(matrix.tocoo())
-    weights, rank = np.unique(np.append(lightest, 0.0), return_inverse=True)  # rank 0 must be weight 0
-    step = ABSENT // 2 // len(weights)  # spread the ranks over the range that the kernels bucket
-    m, n = len(pairs), matrix.shape[0]
-    by_edge = sparse.csr_array((np.ones(2 * m, bool), pairs.ravel(), np.arange(0, 2 * m + 1, 2)), (m, n))
-    by_vertex = by_edge.tocsc()
-    return EdgeList(
-        rank=(rank[:-1] * step).astype(np.uint32),
-        weights=weights,
-        step=step,
-        pairs=pairs,
-        start=by_vertex.indptr.astype(np.int64),
-        incident=by_vertex.indices.astype(np.int64),
-    )
+    rows, columns = ((one.indptr, one.indices, one.data) for one in (matrix, matrix.tocsc()))
+    n, most = matrix.shape[0], matrix.nnz
+    pairs, weights = np.empty((most, 2), np.int32), np.empty(most)
+    start, incident = np.zeros(n + 1, np.int64), np.empty(2 * most, np.int32)
+    m = _list_edges(rows, columns, pairs, weights, start, incident, np.empty(n, np.int32))
+    return EdgeList(*_ranked(weights[:m]), pairs[:m], start, incident[: 2 * m])
 
 
-def _distinct_edges(entries: sparse.coo_array) -> tuple[np.ndarray, np.ndarray]:
-    """An edge may be stored in either triangle or in both. If the two weights differ, the lighter counts."""
-    keep = entries.row != entries.col
-    rows, cols = entries.row[keep], entries.col[keep]
-    keys = pack(np.minimum(rows, cols), np.maximum(rows, cols))
-    order = np.argsort(keys, kind="stable")  # quick, as they are mostly in order
-    keys = keys[order]
-    first = np.flatnonzero(np.diff(keys, prepend=-1))
-    return np.column_stack(unpack(keys[first])), np.minimum.reduceat(entries.data[keep][order], first)
+@loop
+def _list_edges(
+    rows: tuple[np.ndarray, ...],
+    columns: tuple[np.ndarray, ...],
+    pairs: np.ndarray,
+    weights: np.ndarray,
+    start: np.ndarray,
+    incident: np.ndarray,
+    upward: np.ndarray,
+) -> int:
+    """Walk row u and column u in step, as an edge may be in either. Of two weights, take the lighter."""
+    row_start, in_row, row_weight = rows
+    column_start, in_column, column_weight = columns
+    n = len(upward)
+    edges = links = i = j = 0
+    for u in range(n):
+        upward[u] = edges  # the first edge up from u that its higher end has not yet met
+        while i < row_start[u + 1] or j < column_start[u + 1]:
+            a = in_row[i] if i < row_start[u + 1] else n
+            b = in_column[j] if j < column_start[u + 1] else n
+            v = min(a, b)
+            if v > u:
+                pairs[edges, 0], pairs[edges, 1] = u, v
+                weights[edges] = min(
+                    row_weight[i] if a == v else np.inf, column_weight[j] if b == v else np.inf
+                )
+                incident[links] = edges
+                edges += 1
+            elif v < u:
+                incident[links] = upward[v]
+                upward[v] += 1
+            links += v != u
+            i += a == v
+            j += b == v
+        start[u + 1] = links
+    return edges
+
+
+def _ranked(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The `rank` and `weights` of an EdgeList. Rank 0 is weight 0, even if no edge has it."""
+    with np.errstate(over="ignore"):
+        narrow = np.abs(weights, dtype=np.float32)  # abs clears the sign of -0.0
+    if np.array_equal(narrow, weights):  # as for an image's distances, or whole numbers
+        return narrow.view(np.uint32), np.zeros(0)
+    # The leading bits of a float rise with it. Sorting by them leaves little for the slow, exact sort to do.
+    keys = np.abs(weights).view(np.int64)
+    keys &= ~0xFFFFFFFF
+    keys |= np.arange(len(keys), dtype=np.uint32)
+    order = sort(keys).astype(np.uint32)  # the low bits alone
+    rough = weights.take(order)
+    rank, distinct = narrow.view(np.uint32), np.zeros(len(weights) + 1)
+    highest = _count_up(rough, np.argsort(rough, kind="stable"), order, rank, distinct)
+    return rank, distinct[: highest + 1]
+
+
+@loop
+def _count_up(
+    weights: np.ndarray, order: np.ndarray, edges: np.ndarray, rank: np.ndarray, distinct: np.ndarray
+) -> int:
+    highest = 0
+    for i in order:
+        highest += weights[i] > distinct[highest]
+        distinct[highest] = weights[i]
+        rank[edges[i]] = highest
+    return highest
 
 
 def pixel_graph(

@@ -93,11 +93,16 @@ def _span(filled: float, least: float) -> float:
     return own
 
 
+def spread_evenly(samples: int, count: int) -> np.ndarray:
+    """Indices under `count` that stand for all of them."""
+    return (np.arange(samples) * GOLDEN % 1 * count).astype(int)
+
+
 def _sample(data: np.ndarray, mask: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """The values of some visible pixels, and of the visible pixel before each."""
     visible = None if mask is None else np.flatnonzero(mask)
     count = data[0].size if visible is None else len(visible)
-    chosen = np.arange(count) if count <= SAMPLE else (np.arange(SAMPLE) * GOLDEN % 1 * count).astype(int)
+    chosen = np.arange(count) if count <= SAMPLE else spread_evenly(SAMPLE, count)
     pairs = np.array([chosen, np.maximum(chosen - 1, 0)])
     places = np.unravel_index(pairs if visible is None else visible[pairs], data.shape[1:])
     values = np.array([plane[places] for plane in data], float)

@@ -7,8 +7,9 @@ import numpy as np
 from ..graph.cracks import cracks, whole_blocks
 from ..graph.grid import grid_graph
 from ..image.pixels import Pixels
-from .spanning.forest import join_marked, number
+from .spanning.forest import number
 from .spanning.kruskal import merge
+from .spanning.small import join_marked
 
 BANDS, BAND_HEIGHT = 8, 8  # these few rows show nearly every photo not to be a drawing
 RIM = 2  # a drawing's colour changes only within this many pixels of a flat patch,

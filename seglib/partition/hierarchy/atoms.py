@@ -9,14 +9,14 @@ from ...graph.edges import Grid
 from ...graph.grid import layout
 from ...image.working_copy import WorkingCopy
 from ..spanning.calls import kruskal
-from ..spanning.forest import Forest, absorb_small, join_marked, number
-from ..spanning.kruskal import merge_sorted
+from ..spanning.forest import number
+from ..spanning.kruskal import merge
+from ..spanning.small import absorb_small, join_marked
 from .cues import Cues
 
 LEAST_AREA = 16  # enough pixels for a histogram, and few enough to follow thin parts
 FEWEST = 64  # a tiny image has smaller atoms, so that there is room for this many
 COARSE_WEIGHT = 2  # the coarse gradient is the lower, and the less moved by noise
-STEP_POWER = 0.125  # of a squared colour step: so mild that it only decides where on a ridge a border falls
 CRUMB = 4  # after enlarging, a detached piece of fewer working pixels than this is absorbed
 
 NEIGHBOURS = [(np.s_[..., :-1], np.s_[..., 1:]), (np.s_[..., :-1, :], np.s_[..., 1:, :])]  # right, and down
@@ -28,18 +28,19 @@ def find_atoms(working_copy: WorkingCopy, cues: Cues, contours: np.ndarray | Non
     if contours is not None:  # the deep model's, which raise a ridge where the gradient is faint
         relief = (relief + 1) * np.sqrt(contours + 0.1)
     is_resized = working_copy.shape != working_copy.pixels.shape
-    original = math.prod(working_copy.pixels.shape)
-    least = least_area(min(original, relief.size)) * max(relief.size // original, 1)
-    atoms = basins(relief, least, working_copy.mask, cues.lab, slivers=not is_resized)
+    atoms = basins(
+        relief, least_area(working_copy, relief.size), working_copy.mask, cues.lab, slivers=not is_resized
+    )
     if not is_resized:
         return atoms
-    crumb = CRUMB * original // relief.size
+    crumb = CRUMB * math.prod(working_copy.pixels.shape) // relief.size
     return connected_pieces(working_copy.enlarge(atoms), crumb)
 
 
-def least_area(size: int) -> int:
-    """Of an atom, in a working copy of that many pixels."""
-    return max(min(LEAST_AREA, size // FEWEST), 1)
+def least_area(working_copy: WorkingCopy, size: int) -> int:
+    """Of an atom, on a copy of the picture that has `size` pixels."""
+    coarsest = min(working_copy.size, math.prod(working_copy.pixels.shape))
+    return max(min(LEAST_AREA, coarsest // FEWEST), 1) * size // coarsest
 
 
 def connected_pieces(labels: np.ndarray, min_size: int = 1) -> np.ndarray:
@@ -66,12 +67,12 @@ def basins(
     for j, (here, there) in enumerate(NEIGHBOURS):
         height = relief[here] + relief[there] + np.float32(0)  # adding 0 clears the sign of -0.0
         if colour is not None:
-            height *= ((colour[here] - colour[there]) ** 2).sum(axis=0) ** STEP_POWER
+            step = np.sqrt(((colour[here] - colour[there]) ** 2).sum(axis=0))
+            height *= np.sqrt(np.sqrt(step))  # so mild that it only decides where on a ridge a border falls
         weights[..., j][here] = height if mask is None else np.where(mask[here] & mask[there], height, np.inf)
     _, offsets = layout(relief.shape, 4)
     graph = Grid.of(weights, offsets)
-    forest = Forest.singletons(relief.size)
-    merge_sorted(graph, np.flatnonzero(graph.rank == 0), 0.0, forest)  # level ground is one basin
+    forest = merge(graph, relief.size, 0.0)  # level ground is one basin
     absorb_small(graph, forest, min_size)
     if not slivers:
         wide = whole_blocks(cracks(number(forest, mask).reshape(relief.shape)).corners())

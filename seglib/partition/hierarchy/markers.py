@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage, sparse
 
-from ...graph.adjacency import Contacts, paint_regions
+from ...graph.adjacency import Contacts, distinct_pairs, paint_regions
+from ...graph.edges import pack, unpack
 from ...graph.sparse import edge_list
-from ..spanning.forest import Forest, join_marked, number
+from ..spanning.forest import Forest, number
+from ..spanning.small import join_marked
 from .splitting import shared_out
 
 
@@ -50,13 +52,22 @@ def _unshared(
     atoms: np.ndarray, touch: Contacts, weight: np.ndarray, places: np.ndarray, numbers: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Divide any atom that holds two markers. Return the parts, and the ends and weights of their edges."""
-    claims, claim = np.unique([atoms.take(places), numbers], axis=1, return_inverse=True)
-    is_shared = np.bincount(claims[0], minlength=atoms.max() + 1) > 1
+    atom, count = atoms.take(places), int(atoms.max())
+    any_number = np.zeros(count + 1, np.int32)
+    any_number[atom] = numbers
+    is_shared = np.bincount(atom[numbers != any_number[atom]], minlength=count + 1) > 0
     if not is_shared.any():
         return atoms, touch.pairs.T, weight
-    is_later = np.diff(claims[0], prepend=0) == 0  # an atom's first marker keeps its number
-    part_of_claim = np.where(is_later, atoms.max() + np.cumsum(is_later), claims[0])
-    inside = is_shared[atoms.take(places)]
-    parts = shared_out(atoms, places[inside], part_of_claim[claim.ravel()[inside]])
-    ends, one = np.unique([parts.take(touch.first), parts.take(touch.second)], axis=1, return_index=True)
-    return parts, ends - 1, weight[touch.pair[one]]
+
+    # Each marker in a shared atom claims a part. The first keeps the atom's label; the others get new ones.
+    inside = np.flatnonzero(is_shared[atom])
+    claims, claim = np.unique(pack(atom[inside], numbers[inside]), return_inverse=True)
+    part, _ = unpack(claims)
+    is_later = np.diff(part, prepend=0) == 0
+    part[is_later] = count + 1 + np.arange(is_later.sum())
+    parts = shared_out(atoms, places[inside], part[claim])
+
+    pairs, pair = distinct_pairs(parts.take(touch.first) - 1, parts.take(touch.second) - 1)
+    inherited = np.empty(len(pairs), weight.dtype)
+    inherited[pair] = weight[touch.pair]
+    return parts, pairs.T, inherited

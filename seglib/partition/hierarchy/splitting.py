@@ -24,8 +24,9 @@ def shared_out(atoms: np.ndarray, places: np.ndarray, labels: np.ndarray) -> np.
     seeds, owner = (rows + 1) * padded.shape[1] + cols + 1, atoms.take(places)
     queue = np.empty(atoms.size, np.int64)
     np.put(padded, seeds, -labels)  # negative, so that none is taken for its atom's label
-    for atom in np.unique(owner):
-        own = seeds[owner == atom]
+    order = np.argsort(owner, kind="stable")
+    owners, starts = np.unique(owner[order], return_index=True)
+    for atom, own in zip(owners, np.split(seeds[order], starts[1:])):
         queue[: len(own)] = own
         _flood(padded.ravel(), padded.shape[1], atom, queue, len(own))
     return np.abs(padded[1:-1, 1:-1])

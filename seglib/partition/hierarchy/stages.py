@@ -203,8 +203,7 @@ class HierarchyStages(Staged):
         relief = checked_strengths(boundaries, self.pixels)
         atoms = self._given_atoms
         if atoms is None:
-            working = min(self.working_copy.size, math.prod(self.working_copy.pixels.shape))
-            least = least_area(working) * math.prod(self.working_copy.pixels.shape) // working
+            least = least_area(self.working_copy, math.prod(self.working_copy.pixels.shape))
             atoms = basins(relief, least, self.pixels.mask)
         touch = contacts(atoms)
         return _tree_of_crest(atoms, touch, relief.take([touch.first, touch.second]))

@@ -14,9 +14,10 @@ from ...graph.edges import Graph
 from ...graph.grid import grid_graph
 from ...image.pixels import ChannelAxis, ValueRange, read
 from ...image.smoothing import Spacing, widths
-from .forest import Forest, absorb_small, number
+from .forest import Forest, number
 from .kruskal import merge
 from .prim import grow_all
+from .small import absorb_small
 
 if TYPE_CHECKING:  # an image should not pay for scipy's import
     import networkx as nx

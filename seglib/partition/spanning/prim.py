@@ -9,33 +9,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...graph.edges import ABSENT, Graph, degree, id_of, link, pack, unpack, weight
-from ...jit import loop
+from ...graph.edges import ABSENT, Graph, degree, id_of, link, pack, sort, unpack, weight
+from ...jit import helper, loop
 from .forest import SIZE, Forest
 
 FREE, TAKEN = ABSENT, 0
-ASSIGNED, USED, BORDERING = 0, 1, 2
+SPELL = 2**19  # vertices flooded in one call of the kernel; between calls, Python can notice Ctrl-C
+
+# The counters. The first three are places in `members`: the end of the finished regions, of the vertices
+# whose neighbours were looked at, and of all that have joined.
+ASSIGNED, FLOODED, JOINED = 0, 1, 2
+USED = 3  # seeds
+BORDERING, WAITING = 4, 5  # entries in the two heaps
+INNER = 6  # the rank of the growing region's Int
 
 
 class Growth(NamedTuple):
-    """What is kept from one region to the next."""
+    """All that is needed to go on growing."""
 
     key: np.ndarray  # for each vertex: FREE, TAKEN by a region, or the rank of the lightest edge to it
     members: np.ndarray  # vertices in the order they joined
     heaps: np.ndarray  # of pack(rank, vertex): P1's border of finished regions, then the frontier
-    counters: np.ndarray  # vertices ASSIGNED, seeds USED, and entries BORDERING
-    p1: bool
+    counters: np.ndarray
+    gap: np.ndarray  # for each vertex, the rank of its lightest edge to a finished region. Empty for P2
 
     @classmethod
     def start(cls, graph: Graph, n: int, p1: bool = False) -> "Growth":
         heaps = np.empty(len(graph.rank) + 2, np.int64)  # no edge is in both heaps, or twice in one
-        return cls(np.full(n, FREE, np.uint32), np.empty(n + 1, np.uint32), heaps, np.zeros(3, int), p1)
+        key, gap = np.full(n, FREE, np.uint32), np.full(n if p1 else 0, ABSENT, np.uint32)
+        return cls(key, np.empty(n + 1, np.uint32), heaps, np.zeros(7, int), gap)
 
 
 def grow_one(graph: Graph, n: int, seed: int, scale: float) -> np.ndarray:
     """The vertices of the region that grows from `seed`."""
     growth = Growth.start(graph, n)
-    _grow_regions(graph, np.array([seed], np.int64), scale, growth, Forest.singletons(n), 1)
+    _grow_until(1, graph, np.array([seed], np.uint32), scale, growth, Forest.singletons(n))
     return growth.members[: growth.counters[ASSIGNED]]
 
 
@@ -45,23 +53,30 @@ def grow_each(graph: Graph, n: int, scale: float, p1: bool) -> Iterator[np.ndarr
     forest = Forest.singletons(n)
     seeds = _seeds(graph, n)
     while (start := growth.counters[ASSIGNED]) < n:
-        _grow_regions(graph, seeds, scale, growth, forest, 1)
+        _grow_until(start + 1, graph, seeds, scale, growth, forest)
         yield growth.members[start : growth.counters[ASSIGNED]]
 
 
 def grow_all(graph: Graph, n: int, scale: float, p1: bool) -> Forest:
     """P2 or P1, to the end."""
     forest = Forest.singletons(n)
-    _grow_regions(graph, _seeds(graph, n), scale, Growth.start(graph, n, p1), forest, n)
+    _grow_until(n, graph, _seeds(graph, n), scale, Growth.start(graph, n, p1), forest)
     return forest
+
+
+def _grow_until(
+    goal: int, graph: Graph, seeds: np.ndarray, scale: float, growth: Growth, forest: Forest
+) -> None:
+    """Go on until the finished regions hold at least `goal` vertices."""
+    while growth.counters[ASSIGNED] < goal:
+        _grow_a_spell(goal, growth.counters[FLOODED] + SPELL, graph, seeds, scale, growth, forest)
 
 
 def _seeds(graph: Graph, n: int) -> np.ndarray:
     """The paper's Q2: every vertex, in order of its lightest edge."""
     seeds = np.empty(n, np.int64)
     _lightest_edges(graph, seeds)
-    seeds.sort()
-    return seeds
+    return sort(seeds).astype(np.uint32)  # which drops the ranks
 
 
 @loop
@@ -97,68 +112,84 @@ def pop(heap: np.ndarray, size: int) -> int:
 
 
 @loop
-def _grow_regions(
-    graph: Graph, seeds: np.ndarray, scale: float, growth: Growth, forest: Forest, limit: int
+def _grow_a_spell(
+    goal: int, pause: int, graph: Graph, seeds: np.ndarray, scale: float, growth: Growth, forest: Forest
 ) -> None:
-    """Seed and grow up to `limit` more regions."""
-    key, members, heaps, counters, p1 = growth
-    border = heaps  # its first `bordering` entries; each region's frontier uses the room after them
-    assigned, used, bordering = counters[ASSIGNED], counters[USED], counters[BORDERING]
-    for _ in range(limit):
-        if assigned == len(key):
-            break
-        while bordering and key[id_of(border[1])] == TAKEN:
-            bordering = pop(border, bordering)
-        while not bordering and key[id_of(seeds[used])] == TAKEN:
-            used += 1
-        seed = id_of(border[1] if bordering else seeds[used])
+    counters = growth.counters
+    while counters[ASSIGNED] < goal and counters[FLOODED] < pause:
+        if counters[JOINED] == counters[ASSIGNED]:
+            _plant(seeds, growth)
+        if _grow(graph, scale, growth, pause):
+            _finish(growth, forest)
 
-        frontier = heaps[bordering:]
-        size, waiting = _grow(graph, seed, scale, key, members[assigned:], frontier)
-        for v in members[assigned : assigned + size]:
-            forest.parent[v] = seed
-        forest.roots[seed, SIZE] = size
-        assigned += size
 
-        for entry in frontier[1 : waiting + 1]:  # the next region starts with a fresh frontier
-            rank, v = unpack(entry)
-            if key[v] == rank:
-                key[v] = FREE
-                if p1:
-                    bordering = push(border, bordering, entry)
-    counters[ASSIGNED], counters[USED], counters[BORDERING] = assigned, used, bordering
+@helper
+def _plant(seeds: np.ndarray, growth: Growth) -> None:
+    """Begin a region: P1's beside a finished one if it can, and otherwise at the next free seed."""
+    key, members, border, counters, _ = growth
+    while counters[BORDERING] and key[id_of(border[1])] == TAKEN:
+        counters[BORDERING] = pop(border, counters[BORDERING])
+    while not counters[BORDERING] and key[seeds[counters[USED]]] == TAKEN:
+        counters[USED] += 1
+    seed = id_of(border[1]) if counters[BORDERING] else seeds[counters[USED]]
+    members[counters[JOINED]] = seed
+    key[seed] = TAKEN
+    counters[JOINED] += 1
+    counters[WAITING] = counters[INNER] = 0
 
 
 @loop
-def _grow(
-    graph: Graph, seed: int, scale: float, key: np.ndarray, members: np.ndarray, frontier: np.ndarray
-) -> tuple[int, int]:
-    """Grow one region into `members`. Return its size, and that of the heap `frontier` when it stopped."""
-    size = flooded = waiting = 0
-    inner, newcomer = 0, seed
-    while True:
-        members[size] = newcomer
-        key[newcomer] = TAKEN
-        size += 1
-        while flooded < size:
-            v = np.int64(members[flooded])
-            flooded += 1
-            for i in range(degree(graph, v)):
-                u, e = link(graph, v, i)
-                rank = graph.rank[e]
-                if rank != ABSENT and rank < key[u]:
-                    if rank <= inner:
-                        members[size] = u
-                        key[u] = TAKEN
-                        size += 1
-                    else:
-                        key[u] = rank
-                        waiting = push(frontier, waiting, pack(rank, u))
+def _grow(graph: Graph, scale: float, growth: Growth, pause: int) -> bool:
+    """Grow the open region. Return True when it stops, or False once `pause` vertices are flooded."""
+    key, members, heaps, counters, _ = growth
+    frontier = heaps[counters[BORDERING] :]
+    flooded, joined = counters[FLOODED], counters[JOINED]
+    waiting, inner = counters[WAITING], counters[INNER]
+    while flooded < min(joined, pause):
+        v = np.int64(members[flooded])
+        flooded += 1
+        for i in range(degree(graph, v)):
+            u, e = link(graph, v, i)
+            rank = graph.rank[e]
+            if rank != ABSENT and rank < key[u]:
+                if rank <= inner:
+                    members[joined] = u
+                    key[u] = TAKEN
+                    joined += 1
+                else:
+                    key[u] = rank
+                    waiting = push(frontier, waiting, pack(rank, u))
+        if flooded < joined:
+            continue
         while waiting and key[id_of(frontier[1])] == TAKEN:
             waiting = pop(frontier, waiting)
-        if not waiting:
-            return size, waiting
         lightest, newcomer = unpack(frontier[1])
-        if weight(graph, lightest) > weight(graph, inner) + scale / size:
-            return size, waiting
-        inner = lightest
+        size = joined - counters[ASSIGNED]
+        if waiting and weight(graph, lightest) <= weight(graph, inner) + scale / size:
+            members[joined] = newcomer
+            key[newcomer] = TAKEN
+            joined += 1
+            inner = lightest
+    counters[FLOODED], counters[JOINED] = flooded, joined
+    counters[WAITING], counters[INNER] = waiting, inner
+    return flooded == joined
+
+
+@helper
+def _finish(growth: Growth, forest: Forest) -> None:
+    """Put the region in the forest, and clear its frontier, so that the next starts with a fresh one."""
+    key, members, heaps, counters, gap = growth
+    region = members[counters[ASSIGNED] : counters[JOINED]]
+    for v in region:
+        forest.parent[v] = region[0]
+    forest.roots[region[0], SIZE] = len(region)
+    counters[ASSIGNED] = counters[JOINED]
+
+    frontier = heaps[counters[BORDERING] :]
+    for entry in frontier[1 : counters[WAITING] + 1]:
+        rank, v = unpack(entry)
+        if key[v] == rank:
+            key[v] = FREE
+            if len(gap) and rank < gap[v]:
+                gap[v] = rank
+                counters[BORDERING] = push(heaps, counters[BORDERING], entry)

@@ -65,3 +65,10 @@ def test_a_mask_stays_0_and_an_unmarked_piece_takes_the_nearest():
 def test_bad_markers_are_named(stages, markers):
     with pytest.raises(ValueError, match="marke"):
         stages.tree.cut(markers=markers)
+
+
+def test_a_trimap_keeps_its_two_sides_and_shares_out_the_rest(stages):
+    markers = np.zeros((90, 120), int)
+    markers[:, :55], markers[:, 58:] = 1, 2
+    labels = stages.tree.cut(markers=markers)
+    assert np.array_equal(labels[markers > 0], markers[markers > 0]) and set(labels.flat) == {1, 2}
