@@ -6,6 +6,8 @@ chunk_cut    `chunk_ncut`, and `ChunkCut`, which holds its stages
 setting      the choices that the paper leaves open
 affinity     chunks and contours -> the matrix W
 spectral     W -> eigenvectors, and `normalized_cut` for any graph
+eigen        the solvers behind it
+blas         keeps their small products on one thread
 discretise   eigenvectors -> classes
 specks       a clean-up of the classes, which is ours
 """

@@ -43,14 +43,21 @@ def rotations(Z: np.ndarray, *, start: int = 0) -> Iterator[tuple[np.ndarray, np
     R = _nearly_perpendicular_rows(X, start).T
     before = np.full(len(X), -1)
     for _ in range(MAX_TURNS):
-        rotated = X @ R
-        classes = rotated.argmax(axis=1)
+        rotated = (R.T @ X.T).T  # which is X @ R, but lies in memory column by column
+        classes = _argmax(rotated)
         if np.array_equal(classes, before):
             return
         yield rotated, classes
         before = classes
-        U, _, Vt = np.linalg.svd([np.bincount(classes, column, k) for column in X.T])
+        U, _, Vt = np.linalg.svd((np.equal.outer(range(k), classes) @ X).T)  # each class's sum of rows
         R = U @ Vt
+
+
+def _argmax(rows: np.ndarray) -> np.ndarray:
+    """`rows.argmax(axis=1)`, but by whole columns: numpy is slow on many short rows."""
+    k = rows.shape[1]
+    is_greatest = rows == rows.max(axis=1, keepdims=True)
+    return k - (is_greatest * np.arange(k, 0, -1, dtype=np.int32)).max(axis=1).astype(int)
 
 
 def _nearly_perpendicular_rows(X: np.ndarray, start: int) -> np.ndarray:

@@ -4,22 +4,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse import csgraph
-from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 
 from ...checks import whole
 from ...graph.adjacency import renumber
 from ...graph.sparse import checked_matrix
+from .blas import one_blas_thread
 from .discretise import discretise
+from .eigen import leading
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MAX_SEGMENTS = 500
-DENSE_NODES = 300  # up to here, a dense solver is the quicker
+MAX_NODES = 5_000_000
 NUDGE = 1e-5  # far above rounding, and far below any difference of weights that matters
-SHIFT = 1e-10  # keeps the matrix that is inverted from being singular
 NEGLIGIBLE = 1e-13  # as a share of a degree, a link this faint is lost in rounding and only stalls the solver
 
 
@@ -31,6 +31,7 @@ class Spectrum(NamedTuple):
     owner: np.ndarray  # each vector's piece
     piece: np.ndarray  # each node's piece, the largest piece first
 
+    @one_blas_thread()
     def cut(self, n_segments: int) -> np.ndarray:
         """Exactly `n_segments` classes, from that many of the vectors.
 
@@ -54,8 +55,8 @@ def normalized_cut(graph: "nx.Graph | sparse.sparray | ArrayLike", *, n_segments
     Parameters
     ----------
     graph : networkx graph, or a sparse or dense matrix
-        Its weights are similarities. An edge may be stored on either side of the diagonal; if on both, the
-        greater weight counts.
+        Of up to 5 million nodes. Its weights are similarities. An edge may be stored on either side of the
+        diagonal; if on both, the greater weight counts.
     n_segments : int
         The number of classes, at most 500.
 
@@ -74,6 +75,8 @@ def normalized_cut(graph: "nx.Graph | sparse.sparray | ArrayLike", *, n_segments
     [1, 1, 2, 2]
     """
     W = checked_matrix(graph)
+    if W.shape[0] > MAX_NODES:
+        raise ValueError(f"the graph has {W.shape[0]:,} nodes; the limit is {MAX_NODES:,}")
     W.data /= W.data.max(initial=1e-300)
     W = W.maximum(W.T)
     degree = W.sum(axis=1)
@@ -85,8 +88,13 @@ def normalized_cut(graph: "nx.Graph | sparse.sparray | ArrayLike", *, n_segments
 
 def untied(W: sparse.csr_array) -> sparse.csr_array:
     """A symmetric graph has equal eigenvalues. A fixed nudge chooses among them, or rounding would."""
-    nudge = sparse.diags_array(1 + NUDGE * np.random.default_rng(0).random(W.shape[0]))
-    return nudge @ W @ nudge
+    return _scaled(W, 1 + NUDGE * np.random.default_rng(0).random(W.shape[0]))
+
+
+def _scaled(W: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    """Each weight times the factors of its two nodes."""
+    data = W.data * (factors.repeat(np.diff(W.indptr)) * factors[W.indices])
+    return sparse.csr_array((data, W.indices.copy(), W.indptr.copy()), W.shape)
 
 
 class _Solution(NamedTuple):
@@ -95,6 +103,7 @@ class _Solution(NamedTuple):
     vector: np.ndarray | float  # on that piece's nodes
 
 
+@one_blas_thread()
 def spectrum(W: sparse.csr_array, count: int) -> Spectrum:
     """The first `count` eigenvectors of a symmetric matrix of affinities that stores no zeros."""
     n = W.shape[0]
@@ -112,15 +121,16 @@ def spectrum(W: sparse.csr_array, count: int) -> Spectrum:
     vectors = np.zeros((n, count))
     for column, one in enumerate(solutions):
         vectors[piece == one.piece, column] = one.vector
-    vectors *= np.sign(
-        vectors[np.abs(vectors).argmax(axis=0), np.arange(count)]
-    )  # a solver's signs are chance
+    # A solver's signs are chance.
+    vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(count)])
     values = np.array([one.value for one in solutions]).clip(max=1)
     return Spectrum(values, vectors, np.array([one.piece for one in solutions]), piece)
 
 
 def _pieces_by_size(W: sparse.csr_array) -> np.ndarray:
-    _, piece = csgraph.connected_components(W, directed=False)
+    _, piece = csgraph.connected_components(
+        W, connection="strong"
+    )  # as W is symmetric, this spares its transpose
     largest_first = np.argsort(-np.bincount(piece), kind="stable")
     return np.argsort(largest_first)[piece]
 
@@ -134,30 +144,7 @@ def _solve_piece(W: sparse.csr_array, piece: np.ndarray, i: int, count: int) -> 
     if len(nodes) < len(piece):
         W = W[nodes][:, nodes]
     root = np.sqrt(W.sum(axis=1))
-    normalised = sparse.diags_array(1 / root) @ W @ sparse.diags_array(1 / root)  # Equation 5
+    normalised = _scaled(W, 1 / root)  # Equation 5
     top = root / np.linalg.norm(root)  # its eigenvector of eigenvalue 1
-    if len(nodes) <= max(DENSE_NODES, 4 * count):
-        # Eigenvalues lie from -1 to 1, so taking 3 off the known one puts it last.
-        values, Y = linalg.eigh(normalised.toarray() - 3 * np.outer(top, top), driver="evd")
-    else:
-        values, Y = _lanczos(normalised, top, count)
+    values, Y = leading(normalised, top, count)
     return [_Solution(values[k], i, Y[:, k] / top) for k in np.argsort(-values)[:count]]
-
-
-def _lanczos(normalised: sparse.csr_array, top: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The wanted eigenvalues crowd just under 1, where plain Lanczos is slow. Inverting spreads them out."""
-    n = len(top)
-    shifted = ((1 + SHIFT) * sparse.eye_array(n) - normalised).tocsc()
-    solve = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
-
-    def inverse(x: np.ndarray) -> np.ndarray:
-        y = solve(x - top * (top @ x))
-        return y - top * (top @ y)
-
-    try:
-        inverted, Y = eigsh(LinearOperator((n, n), inverse, dtype=float), count, tol=1e-8, maxiter=300, rng=0)
-    except ArpackError:
-        raise ValueError(
-            "the graph is nearly in pieces; raise its faintest weights, or set them to 0"
-        ) from None
-    return 1 + SHIFT - 1 / inverted, Y
