@@ -21,6 +21,10 @@ Function = TypeVar("Function", bound=Callable[..., object])
 SOURCE = fingerprint()[:12]
 STRIP = 40_000  # pixels worked on at a time, so that the work stays in cache
 
+# glibc hands freed memory back to the system, and faults it in again for the next photo, until it has seen
+# one large block freed. This is that block; it is never touched.
+np.empty(30 << 20, np.uint8)
+
 
 def _compiled(function: Function, **options: bool) -> Function:
     # numba's cache notices an edit only in a kernel's own file, and would miss a constant or a callee from

@@ -138,9 +138,8 @@ def _is_rescaled(mode: str, layout: object, stored: bool) -> bool:
 
 def _read_npy(path: str | Path) -> Decoded:
     array = np.load(path, mmap_mode="r")
-    bands = (
-        min(array.shape) if array.ndim > 2 and array.size else 1
-    )  # if it has bands, they are on the shortest axis
+    # If it has bands, they are on the shortest axis.
+    bands = min(array.shape) if array.ndim > 2 and array.size else 1
     check_size(array.size // bands, bands)
     return Decoded(np.array(array), "auto")
 

@@ -1,5 +1,6 @@
 """What GDAL, ImageJ and OME add to a TIFF: pixels that hold no data, and places in the world."""
 
+from functools import reduce
 from xml.etree import ElementTree
 
 import numpy as np
@@ -39,8 +40,8 @@ def no_data(array: np.ndarray, value: float) -> np.ndarray:
     else:
         missing = array == value
     # One dark or saturated band is a colour. A value such as -9999 in one band spoils the pixel.
-    combine = np.all if value == 0 or array.dtype == np.uint8 else np.any
-    return np.asarray(combine(missing, axis=-1))
+    combine = np.logical_and if value == 0 or array.dtype == np.uint8 else np.logical_or
+    return reduce(combine, np.moveaxis(missing, -1, 0))  # numpy is slow along a short last axis
 
 
 def calibration(tiff: tifffile.TiffFile, page: tifffile.TiffPage, axes: str) -> Calibration:

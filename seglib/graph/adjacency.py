@@ -43,7 +43,7 @@ def distinct_pairs(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 def groups(count: int, joined: np.ndarray) -> np.ndarray:
     """A group number, from 0, for each of `count` regions once the given pairs are joined."""
-    links = sparse.csr_array((np.ones(len(joined)), joined.T), (count, count))
+    links = sparse.csr_array((np.ones(len(joined), bool), joined.T), (count, count))
     return connected_components(links, directed=False)[1].astype(np.int64)
 
 

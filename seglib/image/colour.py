@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ..jit import in_strips
+
 # From linear sRGB to CIE XYZ, with each row divided by the white of daylight (D65).
 XYZ = np.array(
     [[0.433953, 0.376219, 0.189828], [0.212671, 0.715160, 0.072169], [0.017758, 0.109477, 0.872765]]
@@ -14,7 +16,7 @@ def lab(levels: np.ndarray) -> np.ndarray:
     if len(levels) == 4 and np.ptp(levels[3]) < 0.01:  # RGB, and a channel that says nothing
         levels = levels[:3]
     if len(levels) in (1, 3):
-        return _cielab(np.broadcast_to(levels, (3, *levels.shape[1:])))
+        return in_strips(_cielab, np.broadcast_to(levels, (3, *levels.shape[1:])))
     return _principal_components(levels)
 
 
@@ -27,10 +29,15 @@ def grey(levels: np.ndarray) -> np.ndarray:
 def _cielab(levels: np.ndarray) -> np.ndarray:
     """The numbers are those of the two standards. scikit-image's rgb2lab takes several times as long."""
     rgb = levels / np.float32(255)
-    linear = np.where(rgb > 0.04045, ((rgb.clip(0) + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    linear = np.where(rgb > 0.04045, _power((rgb + 0.055) / 1.055, 2.4), rgb / 12.92)
     xyz = np.einsum("ij,jyx->iyx", XYZ.astype(np.float32), linear)
-    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    x, y, z = np.where(xyz > 0.008856, _power(xyz, 1 / 3), 7.787 * xyz + 16 / 116)
     return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+def _power(values: np.ndarray, exponent: float) -> np.ndarray:
+    """Of positive values. numpy takes logarithms eight at a time, but powers one by one."""
+    return np.exp(exponent * np.log(np.maximum(values, 1e-9)))
 
 
 def _principal_components(levels: np.ndarray) -> np.ndarray:

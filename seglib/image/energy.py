@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import fft
 
-from ..jit import in_threads, kernel
+from ..jit import in_threads, kernel, loop
 
 ANGLES = np.arange(8) * np.pi / 8  # of the direction across the edge
 
@@ -29,27 +29,43 @@ def orientation_energy(planes: np.ndarray, sigma: float = 1.5, elongation: float
     widths = [(pad, fft.next_fast_len(n + 2 * pad, real=True) - n - pad) for n in (rows, cols)]
     spectra = fft.fft2(np.pad(planes.astype(np.float32), [(0, 0), *widths], "symmetric"))
 
-    def energy(angle: float) -> np.ndarray:
-        pair = filter_pair(spectra.shape[1:], angle, sigma, elongation)
-        responses = (
-            fft.ifft2(one * pair, overwrite_x=True)[pad : pad + rows, pad : pad + cols] for one in spectra
-        )
-        return np.sqrt(sum(response.real**2 + response.imag**2 for response in responses))
+    energy = np.zeros((len(ANGLES), rows, cols), np.float32)
 
-    return np.array(in_threads(energy, ANGLES))
+    def fill(k: int) -> None:
+        pair = filter_pair(spectra.shape[1:], ANGLES[k], sigma, elongation)
+        for spectrum in spectra:
+            _add_square(fft.ifft2(spectrum * pair, overwrite_x=True), pad, energy[k])
+
+    in_threads(fill, range(len(ANGLES)))
+    return np.sqrt(energy, out=energy)
+
+
+@loop
+def _add_square(response: np.ndarray, pad: int, total: np.ndarray) -> None:
+    for y in range(len(total)):
+        row = response[pad + y, pad:]
+        for x in range(total.shape[1]):
+            total[y, x] += row[x].real * row[x].real + row[x].imag * row[x].imag
+
+
+@kernel
+def strongest(energy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """At each pixel, the greatest energy in a stack of planes, and which plane has it."""
+    planes, rows, cols = energy.shape
+    best, turn = np.zeros((rows, cols), energy.dtype), np.zeros((rows, cols), np.uint8)
+    for k in range(planes):
+        for y in range(rows):
+            for x in range(cols):
+                turn[y, x] = k if energy[k, y, x] > best[y, x] else turn[y, x]
+                best[y, x] = max(best[y, x], energy[k, y, x])
+    return best, turn
 
 
 @kernel
 def suppress(energy: np.ndarray) -> np.ndarray:
     """The strongest orientation's energy where it peaks across the edge, and 0 elsewhere."""
     _, rows, cols = energy.shape
-    best = energy[0].copy()
-    turn = np.zeros((rows, cols), np.uint8)  # which of the ANGLES is the strongest
-    for k in range(1, len(energy)):
-        for y in range(rows):
-            for x in range(cols):
-                if energy[k, y, x] > best[y, x]:
-                    best[y, x], turn[y, x] = energy[k, y, x], k
+    best, turn = strongest(energy)
     dy, dx = np.rint(np.sin(ANGLES)).astype(np.int64), np.rint(np.cos(ANGLES)).astype(np.int64)
     ridges = np.zeros_like(best)
     for y in range(rows):

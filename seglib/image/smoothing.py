@@ -102,7 +102,8 @@ def _blur_along(rows: np.ndarray, taps: np.ndarray, padded: np.ndarray) -> None:
     r = len(taps) - 1
     length = rows.shape[1]
     middle = padded[r:]
-    for row in rows:
+    for y in range(len(rows)):
+        row = rows[y]
         for x in range(length):
             middle[x] = row[x]
             row[x] *= taps[0]

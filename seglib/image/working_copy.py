@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from ..jit import in_threads, kernel
+from ..jit import helper, in_threads, kernel
 from .pixels import Index, Pixels
 from .resolution import AREA, asked_area, needed_area
 
@@ -148,10 +148,14 @@ def _most_similar(
 ) -> None:
     for y in range(len(rows)):
         for x in range(len(cols)):
+            if x == 0 or cols[x] != cols[x - 1]:
+                is_inside = _is_inside(labels, rows[y], cols[x])
+            out[y, x] = labels[rows[y], cols[x]]
+            if is_inside:
+                continue
             least = np.inf
-            out[y, x] = 0
-            for j in range(max(rows[y] - 1, 0), min(rows[y] + 2, labels.shape[0])):
-                for i in range(max(cols[x] - 1, 0), min(cols[x] + 2, labels.shape[1])):
+            for j in _nearby(rows[y], labels.shape[0]):
+                for i in _nearby(cols[x], labels.shape[1]):
                     unlike = 0.0
                     for c in range(len(levels)):
                         unlike += (levels[c, y, x] - small[c, j, i]) ** 2
@@ -160,3 +164,18 @@ def _most_similar(
                     if cost < least and labels[j, i]:
                         least = cost
                         out[y, x] = labels[j, i]
+
+
+@helper
+def _is_inside(labels: np.ndarray, row: int, col: int) -> bool:
+    """Have all of this pixel's neighbours its label?"""
+    for j in _nearby(row, labels.shape[0]):
+        for i in _nearby(col, labels.shape[1]):
+            if labels[j, i] != labels[row, col]:
+                return False
+    return True
+
+
+@helper
+def _nearby(place: int, length: int) -> range:
+    return range(max(place - 1, 0), min(place + 2, length))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...graph.adjacency import Contacts, adder, distinct_pairs
-from ...graph.edges import pack
+from ...graph.edges import pack, unpack
 from ...image.energy import ANGLES
 from ...image.working_copy import nearest
 from .cues import CHANNELS, Cues
@@ -15,7 +15,7 @@ from .learned import Learned
 ARC = 12  # a border is measured in arcs, cut by a grid of this many pixels, so that each is nearly straight
 WIGGLE = 0.2  # each contact adds this to an arc's span, so that a closed loop has a length too
 
-GRADIENTS = ("fine", "coarse", "light with", "light against", "colour with", "colour against")
+GRADIENTS = ("fine", "coarse", "light with", "light against")
 PLACES = ("flatness", "height", "off centre")
 
 
@@ -66,6 +66,8 @@ class Survey(NamedTuple):
 
     def working_pixel(self, pixel: np.ndarray) -> np.ndarray:
         """From flat indices into the atoms to flat indices into the working copy."""
+        if self.atoms.shape == self.cues.shape:
+            return pixel
         rows, cols = nearest(self.atoms.shape, self.cues.shape)
         y, x = np.divmod(pixel, self.atoms.shape[1])
         return rows[y] * self.cues.shape[1] + cols[x]
@@ -96,15 +98,15 @@ def measure_borders(survey: Survey) -> Borders:
     down, across = (arcs.middle / survey.cues.shape).T
     place = np.column_stack([np.abs(normal[:, 0]), down, np.abs(across - 0.5)])
 
-    length = arcs.length.astype(np.float32)
     add = adder(arcs.border, len(survey.contacts.pairs))
+    add.data = arcs.length.astype(np.float32)  # so each arc counts by its length
 
     def along(means: np.ndarray) -> np.ndarray:
-        return add @ (means.astype(np.float32, copy=False) * length[:, None])
+        return add @ means.astype(np.float32, copy=False)
 
     return Borders(
         pairs=survey.contacts.pairs,
-        length=add @ length,
+        length=along(np.ones(len(normal))),
         middle=along(arcs.middle),
         gradients=along(gradients_along(arcs, survey)),
         place=along(place),
@@ -113,29 +115,28 @@ def measure_borders(survey: Survey) -> Borders:
 
 
 def split_into_arcs(survey: Survey) -> Arcs:
-    atoms, contacts, shrink = survey.atoms, survey.contacts, survey.shrink
-    first = np.column_stack(np.divmod(contacts.first, atoms.shape[1]))
-    second = np.column_stack(np.divmod(contacts.second, atoms.shape[1]))
-    middle = ((first + second) / 2 + 0.5) * shrink - 0.5
+    atoms, contacts = survey.atoms, survey.contacts
+    pixel_height, pixel_width = survey.shrink
+    row, col = np.divmod(contacts.first, atoms.shape[1])
+    is_down = contacts.second - contacts.first == atoms.shape[1]
+    y = (row + is_down / 2 + 0.5) * pixel_height - 0.5
+    x = (col + ~is_down / 2 + 0.5) * pixel_width - 0.5
 
-    square_row, square_col = (middle.clip(0) // ARC).astype(np.int64).T
-    square = square_row * survey.cues.shape[1] + square_col
-    _, one_contact, arc = np.unique(pack(contacts.pair, square), return_index=True, return_inverse=True)
-    add = adder(arc, len(one_contact))
+    square = (y / ARC).astype(int) * survey.cues.shape[1] + (x / ARC).astype(int)
+    keys, arc = np.unique(pack(contacts.pair, square), return_inverse=True)
     count = np.bincount(arc)
 
     # Each contact is a step across the arc. A step down crosses one pixel's width of it, and a step right
     # one pixel's height. Turned to point the same way, they add up to the arc's normal, times its span.
-    pixel_height, pixel_width = shrink
-    steps = (second - first) * (pixel_width, pixel_height)
     to_higher_atom = np.sign(atoms.take(contacts.second) - atoms.take(contacts.first))
-    dy, dx = (add @ (steps * to_higher_atom[:, None])).T
+    dy = np.bincount(arc, to_higher_atom * is_down) * pixel_width
+    dx = np.bincount(arc, to_higher_atom * ~is_down) * pixel_height
     return Arcs(
         of_contact=arc,
-        border=contacts.pair[one_contact],
-        middle=(add @ middle) / count[:, None],
+        border=unpack(keys)[0],
+        middle=np.column_stack([np.bincount(arc, y), np.bincount(arc, x)]) / count[:, None],
         angle=np.arctan2(dy, dx),
-        length=np.hypot(dy, dx) + WIGGLE * shrink.mean() * count,
+        length=np.hypot(dy, dx) + WIGGLE * survey.shrink.mean() * count,
     )
 
 
@@ -143,14 +144,10 @@ def gradients_along(arcs: Arcs, survey: Survey) -> np.ndarray:
     """For each arc, the mean of each of GRADIENTS, summed over its two sides."""
     cues, contacts = survey.cues, survey.contacts
     here, there = survey.working_pixel(contacts.first), survey.working_pixel(contacts.second)
-    with_arc = np.rint(arcs.angle / (np.pi / len(ANGLES))).astype(int)[arcs.of_contact]
-    against_arc = with_arc + len(ANGLES) // 2
-
+    turn = np.rint(arcs.angle / (np.pi / len(ANGLES))).astype(int)
     columns = [plane.take(here) + plane.take(there) for plane in (cues.fine_gradient, cues.coarse_gradient)]
-    for stack in (cues.light_energy, cues.colour_energy):
-        energy = stack.reshape(len(ANGLES), -1)
-        for direction in (with_arc, against_arc):
-            plane = direction % len(ANGLES)
-            columns.append(energy[plane, here] + energy[plane, there])
-    add = adder(arcs.of_contact, len(arcs.length))
-    return (add @ np.column_stack(columns)) / np.bincount(arcs.of_contact)[:, None]
+    for direction in (turn, turn + len(ANGLES) // 2):  # with the arc, and against it
+        plane = (direction % len(ANGLES))[arcs.of_contact] * cues.fine_gradient.size
+        columns.append(cues.light_energy.take(plane + here) + cues.light_energy.take(plane + there))
+    sums = np.column_stack([np.bincount(arcs.of_contact, column) for column in columns])
+    return sums / np.bincount(arcs.of_contact)[:, None]

@@ -4,18 +4,16 @@ The widths and ranges here and in the next files were tuned on Berkeley's train 
 expects them, so a change calls for a new fit.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ...image.energy import orientation_energy
+from ...image.energy import orientation_energy, strongest
 from ...image.smoothing import gaussian
-from ...jit import kernel
+from ...jit import in_strips, loop
+from ..stage import stage
 
 FINE, COARSE = 1, 2  # the blurs, in pixels, under the two gradients
 CHROMA_WEIGHT = 2  # a and b vary less than L does, yet mark objects better
-# Filter widths for the energy. Cameras and JPEG blur colour more than they blur lightness.
-LIGHT_SIGMA, COLOUR_SIGMA, ELONGATION = 1.2, 1.8, 2.5
+LIGHT_SIGMA, ELONGATION = 1.2, 2.5  # of the energy's filters, which see lightness alone
 
 # A patch is described by groups of channels: the bins of five histograms, and then four mean values.
 HISTOGRAMS = {"L": 12, "a": 12, "b": 12, "orientation": 16, "spots": 8}
@@ -38,23 +36,25 @@ LOWEST_GRADE = -1.6  # where the first begins, in grades: just above the energy 
 QUIET = 0.02  # the energy of noise, which keeps the logarithm of a flat patch finite
 
 
-class Cues(NamedTuple):
-    """Planes of the working copy's shape, or stacks of them."""
+class Cues:
+    """Planes of the working copy's shape, or stacks of them. The dearer ones wait until they are needed."""
 
-    lab: np.ndarray  # L, a and b
-    fine_gradient: np.ndarray
-    coarse_gradient: np.ndarray
-    light_energy: np.ndarray  # a plane for each of `energy.ANGLES`
-    colour_energy: np.ndarray
-    entries: np.ndarray  # (rows, cols, groups): the pixel's channel in each histogram, then its MEANS
+    def __init__(self, lab: np.ndarray) -> None:
+        self.lab = lab  # L, a and b
+        fine = gaussian(lab, FINE)
+        self.fine_gradient = _gradient(fine)
+        self.coarse_gradient = _gradient(gaussian(lab, COARSE))
+        self.spots = lab[0] - fine[0]
 
-    @classmethod
-    def of(cls, lab: np.ndarray) -> "Cues":
-        fine, coarse = gaussian(lab, FINE), gaussian(lab, COARSE)
-        light_energy = orientation_energy(lab[:1], LIGHT_SIGMA, ELONGATION)
-        colour_energy = orientation_energy(lab[1:], COLOUR_SIGMA, ELONGATION)
-        entries = _entries(lab, light_energy, spots=lab[0] - fine[0])
-        return cls(lab, _gradient(fine), _gradient(coarse), light_energy, colour_energy, entries)
+    @stage
+    def light_energy(self) -> np.ndarray:
+        """A plane for each of `energy.ANGLES`."""
+        return orientation_energy(self.lab[:1], LIGHT_SIGMA, ELONGATION)
+
+    @stage
+    def entries(self) -> np.ndarray:
+        """A plane for each of the GROUPS: the pixel's channel in each histogram, and then its MEANS."""
+        return in_strips(_entries, self.lab, self.light_energy, self.spots)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -62,7 +62,9 @@ class Cues(NamedTuple):
 
     def totals(self, labels: np.ndarray, rows: np.ndarray, cols: np.ndarray) -> np.ndarray:
         """The channels summed over labels 0 to n. `rows` and `cols` place the labels on the working copy."""
-        return _totals(self.entries, labels, int(labels.max()) + 1, rows, cols)
+        sums = np.zeros((int(labels.max()) + 1, N_CHANNELS), np.float32)
+        _add_up(self.entries, labels, rows, cols, sums)
+        return sums
 
 
 def _gradient(lab: np.ndarray) -> np.ndarray:
@@ -80,39 +82,41 @@ def _squared_slope(plane: np.ndarray) -> np.ndarray:
 def _entries(lab: np.ndarray, light_energy: np.ndarray, spots: np.ndarray) -> np.ndarray:
     """An entry of 3.25 in a histogram counts three quarters to channel 3, and a quarter to channel 4."""
     L, a, b = lab
-    oriented = light_energy[0::2] + light_energy[1::2]
-    roughness = np.log2(oriented.max(axis=0) + QUIET)
+    energy, turn = strongest(light_energy[0::2] + light_energy[1::2])
+    roughness = np.log2(energy + QUIET)
     grade = (roughness / GRADE_WIDTH - LOWEST_GRADE).clip(0, GRADES - 1)
     bins = {
         "L": L * LIGHT_STEP,
         "a": _compressed("a", a / COLOUR_KNEE, COLOUR_SPREAD),
         "b": _compressed("b", b / COLOUR_KNEE, COLOUR_SPREAD),
-        "orientation": GRADES * oriented.argmax(axis=0) + grade,
+        "orientation": GRADES * turn + grade,
         "spots": _compressed("spots", spots * SPOT_GAIN, SPOT_SPREAD),
     }
     # An entry stops just short of the last bin, so that it never reaches the next histogram.
-    channels = [CHANNELS[name].start + bins[name].clip(0, size - 1.001) for name, size in HISTOGRAMS.items()]
-    return np.stack([*channels, L, a, b, roughness], axis=-1, dtype=np.float32)
+    channels = [
+        int(CHANNELS[name].start) + bins[name].clip(0, size - 1.001) for name, size in HISTOGRAMS.items()
+    ]
+    return np.array([*channels, L, a, b, roughness], np.float32)
 
 
 def _compressed(histogram: str, values: np.ndarray, spread: float) -> np.ndarray:
     middle = (HISTOGRAMS[histogram] - 1) / 2
-    return middle + spread * np.arcsinh(values)
+    arcsinh = np.log(np.abs(values) + np.sqrt(values**2 + 1))  # numpy's own is five times as slow
+    return middle + spread * np.copysign(arcsinh, values)
 
 
-@kernel
-def _totals(
-    entries: np.ndarray, labels: np.ndarray, count: int, rows: np.ndarray, cols: np.ndarray
-) -> np.ndarray:
-    sums = np.zeros((count, N_CHANNELS), np.float32)
+@loop
+def _add_up(
+    entries: np.ndarray, labels: np.ndarray, rows: np.ndarray, cols: np.ndarray, sums: np.ndarray
+) -> None:
     for y in range(len(rows)):
         for x in range(len(cols)):
-            i = labels[y, x]
+            total, row, col = sums[labels[y, x]], np.uint32(rows[y]), np.uint32(cols[x])
             for g in range(N_HISTOGRAMS):
-                entry = entries[rows[y], cols[x], g]
-                channel = int(entry)
-                sums[i, channel] += 1 - (entry - channel)
-                sums[i, channel + 1] += entry - channel
+                entry = entries[g, row, col]
+                channel = np.uint32(entry)
+                over = entry - np.float32(channel)
+                total[channel] += np.float32(1) - over
+                total[channel + 1] += over
             for g in range(N_HISTOGRAMS, len(GROUPS)):
-                sums[i, STARTS[g]] += entries[rows[y], cols[x], g]
-    return sums
+                total[STARTS[g]] += entries[g, row, col]

@@ -32,7 +32,7 @@ Columns = dict[str, np.ndarray]
 Block = Callable[[Round], Columns]
 BLOCKS: dict[str, Block] = {}
 
-SOFTNESS = (0.04, 0.12)  # the strength that divides an affinity by e: one graph is sharp, and one forgiving
+SOFTNESS = 0.12  # the strength that divides an affinity by e
 FEW_VECTORS, MANY_VECTORS = 5, 17  # enough for a photo's main objects, and for their parts
 SELF_LOOP = 20.0  # pixels of area that count as one of border, in a region's link to itself
 LEAST_AFFINITY = 1e-6  # keeps the graph in one piece
@@ -177,20 +177,15 @@ def spectral(now: Round) -> Columns:
     if not now.opinions:
         return {}
     length = now.borders.length
-    columns = {}
-    for softness in SOFTNESS:
-        affinity = length * (np.exp(-now.history[:, -1] / softness) + LEAST_AFFINITY)
-        few, many, relative = np.zeros((3, len(length)))
-        for own, seen in _windows(now):
-            steps = _spectral_steps(now, seen, affinity[seen])
-            distance = np.sqrt(steps.sum(axis=1))
-            few[seen[own]] = np.sqrt(steps[own, :FEW_VECTORS].sum(axis=1))
-            many[seen[own]] = distance[own]
-            relative[seen[own]] = distance[own] / (np.average(distance, weights=length[seen]) + 1e-9)
-        columns[f"few at {softness}"] = few
-        columns[f"many at {softness}"] = many
-        columns[f"relative at {softness}"] = relative
-    return columns
+    affinity = length * (np.exp(-now.history[:, -1] / SOFTNESS) + LEAST_AFFINITY)
+    few, many, relative = np.zeros((3, len(length)))
+    for own, seen in _windows(now):
+        steps = _spectral_steps(now, seen, affinity[seen])
+        distance = np.sqrt(steps.sum(axis=1))
+        few[seen[own]] = np.sqrt(steps[own, :FEW_VECTORS].sum(axis=1))
+        many[seen[own]] = distance[own]
+        relative[seen[own]] = distance[own] / (np.average(distance, weights=length[seen]) + 1e-9)
+    return {"few": few, "many": many, "relative": relative}
 
 
 def _windows(now: Round) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -213,9 +208,11 @@ def _spectral_steps(now: Round, seen: np.ndarray, affinity: np.ndarray) -> np.nd
     regions, ends = np.unique(now.borders.pairs[seen].ravel(), return_inverse=True)
     a, b = ends.reshape(-1, 2).T
     outline_seen = np.bincount(ends, now.borders.length[seen].repeat(2)) / now.perimeter[regions]
-    loops = sparse.diags_array(now.regions.area[regions] * outline_seen / SELF_LOOP)
-    upper = sparse.csr_array((affinity, (a, b)), loops.shape)
-    found = spectrum(upper + upper.T + loops, min(len(regions), MANY_VECTORS))
+    loops = now.regions.area[regions] * outline_seen / SELF_LOOP
+    each = np.arange(len(regions))
+    places = np.hstack([(a, b), (b, a), (each, each)])
+    W = sparse.csr_array((np.hstack([affinity, affinity, loops]), places))
+    found = spectrum(W, min(len(regions), MANY_VECTORS))
     # The slower a walk evens an eigenvector out, the more it counts.
     return (found.vectors[a] - found.vectors[b]) ** 2 / (1 - found.values + 1e-5)
 

@@ -37,11 +37,14 @@ def half_discs(cues: Cues, points: np.ndarray, normals: np.ndarray) -> np.ndarra
     while len(pyramid) < len(CELLS):
         pyramid.append(_halve(pyramid[-1]))
 
-    def compare(level: int) -> np.ndarray:
-        in_cells = (points + 0.5) / CELLS[level] - 0.5
-        return _compare_sides(pyramid[level], in_cells, normals)
+    out = np.empty((len(points), len(CELLS), len(GROUPS), len(MEASURES)), np.float32)
 
-    return np.hstack(in_threads(compare, range(len(CELLS))))
+    def compare(level: int) -> None:
+        in_cells = (points + 0.5) / CELLS[level] - 0.5
+        _compare_sides(pyramid[level], in_cells, normals, out[:, level])
+
+    in_threads(compare, range(len(CELLS)))
+    return out.reshape(len(points), len(NAMES))
 
 
 def _pooled_in_pairs(cues: Cues) -> np.ndarray:
@@ -53,15 +56,22 @@ def _pooled_in_pairs(cues: Cues) -> np.ndarray:
     return cues.totals(cell, rows, cols).reshape(height, width, -1)
 
 
+@kernel
 def _halve(cells: np.ndarray) -> np.ndarray:
-    cells = np.pad(cells, [(0, len(cells) % 2), (0, cells.shape[1] % 2), (0, 0)], "edge")
-    cells = cells[0::2] + cells[1::2]
-    return (cells[:, 0::2] + cells[:, 1::2]) / 4
+    """The mean of each 2×2 block. An odd last row or column counts twice."""
+    height, width, _ = cells.shape
+    out = np.empty(((height + 1) // 2, (width + 1) // 2, N_CHANNELS), np.float32)
+    for y in range(0, height, 2):
+        for x in range(0, width, 2):
+            below, beside = min(y + 1, height - 1), min(x + 1, width - 1)
+            a, b, c, d = cells[y, x], cells[below, x], cells[y, beside], cells[below, beside]
+            for k in range(N_CHANNELS):
+                out[y // 2, x // 2, k] = ((a[k] + b[k]) + (c[k] + d[k])) * np.float32(0.25)
+    return out
 
 
 @kernel
-def _compare_sides(cells: np.ndarray, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
-    out = np.empty((len(points), len(GROUPS), len(MEASURES)), np.float32)
+def _compare_sides(cells: np.ndarray, points: np.ndarray, normals: np.ndarray, out: np.ndarray) -> None:
     strips = np.empty((STRIPS, N_CHANNELS), np.float32)
     terms = np.empty((4, N_CHANNELS), np.float32)
     on, before, after, rims = terms[0], terms[1], terms[2], terms[3]
@@ -77,13 +87,13 @@ def _compare_sides(cells: np.ndarray, points: np.ndarray, normals: np.ndarray) -
             out[p, g, 0] = difference
             out[p, g, 1] = difference - max(_distance(before, g), _distance(after, g))
             out[p, g, 2] = _distance(rims, g)
-    return out.reshape(len(points), len(GROUPS) * len(MEASURES))
 
 
 @helper
 def _sample_strips(cells: np.ndarray, point: np.ndarray, normal: np.ndarray, strips: np.ndarray) -> None:
-    strips[:] = 0
     for s in range(STRIPS):
+        for k in range(N_CHANNELS):
+            strips[s, k] = 0
         across = SPACING * (s - (STRIPS - 1) / 2)
         for along in (-SPACING, 0.0, SPACING):
             y = point[0] + across * normal[0] + along * normal[1]
@@ -95,9 +105,9 @@ def _sample_strips(cells: np.ndarray, point: np.ndarray, normal: np.ndarray, str
 def _add_sample(cells: np.ndarray, y: float, x: float, total: np.ndarray) -> None:
     """Add the channels at (y, x), interpolated between the four nearest cells."""
     last_row, last_col = cells.shape[0] - 1, cells.shape[1] - 1
-    y, x = min(max(y, 0), last_row), min(max(x, 0), last_col)
-    top, left = int(y), int(x)
-    bottom, right = min(top + 1, last_row), min(left + 1, last_col)
+    y, x = min(max(y, 0.0), last_row), min(max(x, 0.0), last_col)
+    top, left = np.uint32(y), np.uint32(x)
+    bottom, right = np.uint32(min(y + 1, last_row)), np.uint32(min(x + 1, last_col))
     down, across = np.float32(y - top), np.float32(x - left)
     a, b, c, d = cells[top, left], cells[top, right], cells[bottom, left], cells[bottom, right]
     for k in range(N_CHANNELS):

@@ -10,12 +10,13 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from ...defaults import MODELS
-from ...jit import kernel
+from ...jit import in_threads, kernel
 from ..stage import stage
 from .features import BLOCKS, Columns, features
 from .rounds import Round
 
 ROWS = 64  # that walk one tree in step, which hides the memory's delay
+PART = 12 * ROWS  # for one thread at a time
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class Judge:
         names = self.columns.tolist()
         _require(names, columns)
         table = np.array([columns[name] for name in names], np.float32)
-        return _walk(table, self.feature, self.threshold, self.leaf).clip(0, 1)
+        parts = [table[:, start : start + PART].copy() for start in range(0, max(table.shape[1], 1), PART)]
+        sums = in_threads(lambda part: _walk(part, self.feature, self.threshold, self.leaf), parts)
+        return np.concatenate(sums).clip(0, 1)
 
     def __call__(self, now: Round) -> np.ndarray:
         return self.predict(self.features(now))

@@ -1,6 +1,5 @@
 """The strength of each border between atoms, judged again and again as the regions around it grow."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -8,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from ...graph.adjacency import adder, groups
+from ...graph.adjacency import adder
 from ...image.resolution import AREA
 from ...image.working_copy import nearest
 from ..stage import stage
 from .borders import Borders, Regions, Survey, measure_borders, measure_regions
 from .cues import Cues
-from .linkage import average_linkage
+from .linkage import average_linkage, regions_after
 
 # The regions left in each photo's worth of area, after each round but the last: about half as many each time.
 SURVIVORS = (700, 320, 140)
@@ -75,12 +74,7 @@ class Round:
 
     def around(self, values: np.ndarray) -> np.ndarray:
         """For each region, the sum of a value of each of its borders."""
-        first, second = self._sides
-        return first @ values + second @ values
-
-    @stage
-    def _sides(self) -> list[sparse.csc_array]:
-        return [adder(side, len(self.regions.area)) for side in self.borders.pairs.T]
+        return np.bincount(self.borders.pairs.ravel(), values.repeat(2), len(self.regions.area))
 
     def along(self, plane: np.ndarray) -> np.ndarray:
         """For each border, the mean on its two sides of any plane of the working copy's shape."""
@@ -131,10 +125,8 @@ class Round:
     def _weakest_merges(self, strength: np.ndarray, survivors: int) -> np.ndarray:
         """Each region's group, once the weakest borders are gone."""
         count = len(self.regions.area)
-        merges = average_linkage(count, self.borders.pairs, strength, self.borders.length)
-        weakest = itertools.islice(merges, max(count - survivors, 0))
-        joined = [(a, b) for a, b, mean in weakest if mean < SURE]
-        return groups(count, np.array(joined, int).reshape(-1, 2))
+        merges = average_linkage(count, self.borders.pairs, strength, self.borders.length, survivors)
+        return regions_after(count, merges.pairs[merges.means < SURE])
 
     def _merged(self, group: np.ndarray) -> "Round":
         borders, row = self.borders.merged(group)

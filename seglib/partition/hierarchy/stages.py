@@ -1,6 +1,7 @@
 """The hierarchy's pipeline, from an image to a tree."""
 
 import math
+import operator
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from ...image.pixels import ChannelAxis, Pixels, ValueRange, read
 from ...image.resolution import checked_resolution
 from ...image.strengths import checked_strengths
 from ...image.working_copy import WorkingCopy, check_plane, placed
+from ...jit import in_threads
 from ..drawing import shapes, step_strengths
 from ..stage import Staged, stage
 from .atoms import basins, connected_pieces, find_atoms, least_area
@@ -139,7 +141,7 @@ class HierarchyStages(Staged):
     @stage
     def cues(self) -> Cues:
         """Colour, gradients and energy at each pixel of the working copy."""
-        return Cues.of(colour.lab(self.working_copy.levels))
+        return Cues(colour.lab(self.working_copy.levels))
 
     @stage
     def learned(self) -> Learned | None:
@@ -174,9 +176,11 @@ class HierarchyStages(Staged):
     @stage
     def first_round(self) -> Round:
         """The atoms and their borders, measured but not yet judged."""
+        cues, learned = self.cues, self.learned
+        in_threads(operator.call, [lambda: self.contacts, lambda: cues.entries])  # neither needs the other
         covered = np.ascontiguousarray(self.atoms[self.working_copy.box])
         touch = self.contacts if covered.shape == self.atoms.shape else contacts(covered)
-        return Round.first(Survey(covered, touch, self.cues, self.learned))
+        return Round.first(Survey(covered, touch, cues, learned))
 
     @stage
     def rounds(self) -> list[Round]:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...checks import non_negative, whole
-from ...graph.adjacency import Contacts, contacts, groups, paint_regions
+from ...graph.adjacency import Contacts, contacts, paint_regions
 from ...graph.cracks import Cracks, cracks
 from ..stage import stage
 from . import tree_file
-from .linkage import average_linkage
+from .linkage import average_linkage, regions_after
 from .markers import marked_cut
 from .splitting import subdivided
 
@@ -51,9 +51,7 @@ class Hierarchy:
     @classmethod
     def merged(cls, atoms: np.ndarray, touch: Contacts, strength: np.ndarray, length: np.ndarray) -> Self:
         """From a strength and a length for each of `touch.pairs`."""
-        steps = average_linkage(int(atoms.max()), touch.pairs, strength, length)
-        stays, joins, mean = np.array(list(steps)).reshape(-1, 3).T
-        merges = np.column_stack([stays, joins]).astype(np.int64)
+        merges, mean = average_linkage(int(atoms.max()), touch.pairs, strength, length)
         levels = np.maximum.accumulate(mean).clip(0, 1)  # rounding must not let a level fall
         return cls(tree_file.Arrays(atoms, strength, length, merges, levels), touch)
 
@@ -110,7 +108,7 @@ class Hierarchy:
             raise ValueError(
                 f"cannot make {n_segments} connected region(s): the mask has {pieces} separate pieces"
             )
-        region = groups(self.n_atoms, self.merges[:done]) + 1
+        region = regions_after(self.n_atoms, self.merges[:done]) + 1
         return paint_regions(self.atoms, region.astype(np.int32))
 
     @stage
@@ -199,7 +197,7 @@ def load_hierarchy(path: str | Path) -> Hierarchy:
     """
     arrays = tree_file.read(path)
     touch = contacts(arrays.atoms)
-    a, b = groups(int(arrays.atoms.max()), arrays.merges)[touch.pairs.T]
+    a, b = regions_after(int(arrays.atoms.max()), arrays.merges)[touch.pairs.T]
     if arrays.strength.shape != a.shape or (a != b).any():
         raise ValueError(f"cannot read {path}: its merges do not fit its atoms")
     return Hierarchy(arrays, touch)

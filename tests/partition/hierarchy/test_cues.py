@@ -29,7 +29,7 @@ def test_each_histogram_counts_each_pixel_once_and_the_means_are_means():
 
 
 def test_a_flat_colour_is_shared_between_its_two_nearest_bins():
-    channels = mean_channels(Cues.of(np.float32([20, 0, 500])[:, None, None] * np.ones((8, 8), np.float32)))
+    channels = mean_channels(Cues(np.float32([20, 0, 500])[:, None, None] * np.ones((8, 8), np.float32)))
     assert channels[CHANNELS["L"]][2:4] == pytest.approx([0.8, 0.2], abs=1e-4)
     assert channels[CHANNELS["a"]][5:7] == pytest.approx([0.5, 0.5])
     assert channels[CHANNELS["b"]][-1] > 0.99

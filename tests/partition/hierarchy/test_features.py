@@ -54,7 +54,7 @@ def test_only_a_closed_border_parts_the_eigenvectors():
     first = seglib.HierarchyStages(np.zeros((60, 60)), atoms=6 * rows + cols).first_round
     a, b = first.borders.pairs.T
     closed, lone = (a % 6 == 2) & (b % 6 == 3), (a == 12) & (b == 13)
-    distance = features.spectral(first.advance(0.9 * (closed | lone)))["few at 0.04"]
+    distance = features.spectral(first.advance(0.9 * (closed | lone)))["few"]
     assert distance[closed].min() > 10 * distance[~closed].max()
 
 

@@ -88,7 +88,7 @@ def test_predict_equals_walking_each_tree_by_hand(stages):
     [
         (lambda arrays: arrays.pop("1/columns"), "does not name its columns"),
         (lambda arrays: arrays["2/columns"].put(3, "shade: inside"), "'shade', which is gone"),
-        (lambda arrays: arrays["3/feature"].put(0, 174), "under its 174 columns"),
+        (lambda arrays: arrays["3/feature"].put(0, 167), "under its 167 columns"),
         (lambda arrays: arrays.update({"4/leaf": arrays["4/leaf"][:, 1:]}), "complete trees"),
     ],
 )
