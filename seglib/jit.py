@@ -77,8 +77,10 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
     count = min(numba.config.NUMBA_NUM_THREADS, len(items))
     if count <= 1:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(function, items))
+    pool = ThreadPoolExecutor(count)  # a `with` would make Ctrl-C wait for the calls under way
+    results = list(pool.map(function, items))
+    pool.shutdown()
+    return results
 
 
 def in_strips(function: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:

@@ -2,8 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
+import pytest
+
+from seglib.course import timing
 from seglib.fingerprint import PACKAGE
+from seglib.jit import in_threads
 
 
 def test_an_edit_in_another_file_never_runs_stale_code(tmp_path):
@@ -35,3 +40,17 @@ def test_kernels_run_with_nowhere_to_keep_them(tmp_path):
         [sys.executable, "probe.py"], cwd=tmp_path, env=os.environ | nowhere, capture_output=True
     )
     assert done.stdout.strip() == b"2", done.stderr
+
+
+def test_an_interrupt_does_not_wait_for_the_other_thread():
+    release, finished = threading.Event(), []
+
+    def work(item):
+        if item == 0:
+            raise KeyboardInterrupt
+        finished.append(release.wait(10))
+
+    with timing.threads(2), pytest.raises(KeyboardInterrupt):
+        in_threads(work, [0, 1])
+    assert not finished
+    release.set()

@@ -19,7 +19,9 @@ def average_linkage(
     count: int, pairs: np.ndarray, strength: np.ndarray, length: np.ndarray, survivors: int = 1
 ) -> Merges:
     """Merge `count` regions until there are only `survivors`, or until no two touch."""
-    copies = pairs.astype(np.int64).ravel(), strength.astype(float), length.astype(float)
+    if np.shape(strength) != (len(pairs),) or not np.isfinite(strength).all():
+        raise ValueError(f"there must be a finite strength for each of the {len(pairs)} borders")
+    copies = pairs.astype(np.int64).ravel(), np.array(strength, float), length.astype(float)
     return Merges(*_link(count, *copies, max(count - survivors, 0)))
 
 

@@ -10,7 +10,7 @@ from threadpoolctl import LibController, ThreadpoolController
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Unlike `threadpool_limits`, this leaves the old counts behind even if two threads overlap in it."""
-    lowered = [(library, count) for library in _libraries() if (count := library.num_threads) > 1]
+    lowered = [(library, count) for library in _libraries() if (count := library.num_threads or 1) > 1]
     for library, _ in lowered:
         library.set_num_threads(1)
     try:

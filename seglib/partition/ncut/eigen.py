@@ -55,7 +55,7 @@ def _basis(count: int) -> int:
 
 def _plain(matrix: sparse.csr_array, top: np.ndarray, count: int, steps: int) -> Eigen:
     """Of several equal eigenvalues, Lanczos may find only one. So look again, until none better is left."""
-    restarts = steps // (_basis(count) - count)
+    restarts = 1 + steps // (_basis(count) - count)
 
     def beyond(known: np.ndarray, count: int, tolerance: float) -> Eigen:
         # On I - matrix, the tolerance is a share of the distance from 1, and so tightens where they crowd.

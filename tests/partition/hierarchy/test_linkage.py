@@ -27,3 +27,9 @@ def test_on_a_sparse_graph_with_lengths_it_is_the_brute_force(seed):
         region[region == b] = a
     assert (region[pairs[:, 0]] == region[pairs[:, 1]]).all()
     assert np.array_equal(average_linkage(30, pairs, strength, length, 20).pairs, merges.pairs[:10])
+
+
+@pytest.mark.parametrize("strength", [[0.5], [0.5, np.nan], [0.1, 0.2, 0.3]])
+def test_strengths_that_do_not_fit_the_borders_are_refused(strength):
+    with pytest.raises(ValueError, match="each of the 2 borders"):
+        average_linkage(3, np.array([[0, 1], [1, 2]]), np.array(strength), np.ones(2))
