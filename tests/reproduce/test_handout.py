@@ -55,6 +55,8 @@ def test_nbgrader_gives_the_right_marks(name, program, tmp_path, monkeypatch):
     from nbgrader.api import Gradebook
 
     monkeypatch.setenv("PATH", str(program.parent), os.pathsep)  # nbgrader looks there for alembic
+    if name == "spanning_trees":  # as on a new machine, where a test cell is the first to compile
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
 
     def nbgrader(*arguments):
         done = subprocess.run([program.with_name("nbgrader"), *arguments], cwd=tmp_path, capture_output=True)
