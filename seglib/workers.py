@@ -1,13 +1,14 @@
-"""Processes for a batch. Each has a pool to itself, so the death of one costs just the file that it held."""
+"""Processes for a batch. Each has a pipe to itself, so the death of one costs just the file that it held."""
 
 import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from .parallel import cluster
@@ -44,34 +45,58 @@ class _Cores:
 
         self.count = min(joblib.effective_n_jobs(jobs), most)
         self.threads_each = max(joblib.cpu_count() // self.count, 1)
-        self.pools: dict[int, ProcessPoolExecutor] = {}  # one for each thread that calls `run`
+        self.workers: dict[int, _Worker] = {}  # one for each thread that calls `run`
         self.stopped = False
 
     def run(self, call: Callable[[], Result]) -> Result:
         thread = threading.get_ident()
-        if self.stopped:
+        if thread not in self.workers:
+            self.workers[thread] = _Worker(self.threads_each)
+        if self.stopped:  # asked only now, so that `stop` cannot miss a new worker that then gets a call
             raise InterruptedError("the batch was stopped")
-        if thread not in self.pools:
-            context = multiprocessing.get_context("spawn")
-            self.pools[thread] = ProcessPoolExecutor(1, context, _start_worker, (self.threads_each,))
         try:
-            return self.pools[thread].submit(call).result()
-        except BrokenProcessPool:
-            del self.pools[thread]
+            self.workers[thread].pipe.send(call)
+            result, error = self.workers[thread].pipe.recv()
+        except (EOFError, OSError):
+            del self.workers[thread]
             raise MemoryError(KILLED) from None
+        if error:
+            raise error
+        return result
 
     def stop(self) -> None:
         self.stopped = True
-        for pool in list(self.pools.values()):
-            for process in list(pool._processes.values()):  # pools have no public way before Python 3.14
-                process.kill()
+        for worker in list(self.workers.values()):
+            worker.process.kill()
 
 
-def _start_worker(threads: int) -> None:
+class _Worker:
+    """Python's process pools wait for ever if a worker dies halfway through its reply. A lone pipe closes."""
+
+    def __init__(self, threads: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, its_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(its_end, threads), daemon=True)
+        with its_end:
+            self.process.start()
+
+
+def _serve(pipe: Connection, threads: int) -> None:
     for name in THREAD_LIMITS:
         os.environ.setdefault(name, str(threads))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command decides when to stop
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the command has gone
+        while True:
+            pipe.send(_outcome(pipe.recv()))
+
+
+def _outcome(call: Callable[[], Result]) -> tuple[Result | None, Exception | None]:
+    try:
+        return call(), None
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # pickling drops the traceback
+        return None, error
 
 
 def _die_with_parent() -> None:
