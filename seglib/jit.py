@@ -98,12 +98,13 @@ def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
     if numba.config.NUMBA_NUM_THREADS <= 1:
         yield from items
         return
-    with ThreadPoolExecutor(1) as pool:
-        item = next(items, None)
-        while item is not None:
-            coming = pool.submit(next, items, None)
-            yield item
-            item = coming.result()
+    pool = ThreadPoolExecutor(1)
+    item = next(items, None)
+    while item is not None:
+        coming = pool.submit(next, items, None)
+        yield item
+        item = coming.result()
+    pool.shutdown()
 
 
 @intrinsic

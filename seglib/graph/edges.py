@@ -12,6 +12,7 @@ from numba.extending import overload
 from ..jit import helper, prefetch
 
 ABSENT = 0x7F800000  # the rank of an edge that does not exist: the bits of float32 infinity
+MANY_EDGES = 1_000_000  # with fewer, a second thread costs more than it gains
 LONG = 2**22  # keys that take about a twentieth of a second to sort
 
 Whole = TypeVar("Whole", int, np.ndarray)

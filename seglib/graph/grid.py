@@ -9,7 +9,7 @@ import numpy as np
 from ..image.pixels import Pixels, Window
 from ..image.smoothing import Sigma, radius, smoothed
 from ..jit import STRIP, in_threads, loop
-from .edges import Grid
+from .edges import MANY_EDGES, Grid
 
 BLOCK = 512  # pixels whose distances are summed over the channels at a time, to stay in cache
 NO_MASK = np.zeros(0, bool)
@@ -36,7 +36,12 @@ def grid_graph(pixels: Pixels, sigma: Sigma, connectivity: int | None, window: W
         as_volume = (1, *planes.shape[1:])[-3:]
         _remove_absent(as_volume, steps, offsets, mask, out)
 
-    in_threads(weigh, range(0, shape[0], height))
+    tops = range(0, shape[0], height)
+    if weights.size >= MANY_EDGES:
+        in_threads(weigh, tops)
+    else:
+        for top in tops:
+            weigh(top)
     return Grid.of(weights, offsets)
 
 

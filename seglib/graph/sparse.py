@@ -68,7 +68,11 @@ def _list_edges(
     incident: np.ndarray,
     upward: np.ndarray,
 ) -> int:
-    """Walk row u and column u in step, as an edge may be in either. Of two weights, take the lighter."""
+    """Fill the arrays of an EdgeList, and count the edges.
+
+    An edge at u may be stored in row u, in column u or in both, where the lighter weight counts. Both are in
+    order, so we walk them in step. An edge is numbered at its lower end, and is met again at its higher.
+    """
     row_start, in_row, row_weight = rows
     column_start, in_column, column_weight = columns
     n = len(upward)
@@ -108,7 +112,7 @@ def _ranked(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     keys |= np.arange(len(keys), dtype=np.uint32)
     order = sort(keys).astype(np.uint32)  # the low bits alone
     rough = weights.take(order)
-    rank, distinct = narrow.view(np.uint32), np.zeros(len(weights) + 1)
+    rank, distinct = np.empty(len(weights), np.uint32), np.zeros(len(weights) + 1)
     highest = _count_up(rough, np.argsort(rough, kind="stable"), order, rank, distinct)
     return rank, distinct[: highest + 1]
 

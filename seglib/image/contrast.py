@@ -7,6 +7,8 @@ import math
 
 import numpy as np
 
+from .sampling import spread_evenly
+
 SAMPLE = 2**14  # pixels that are looked at
 TAIL = 0.5  # percent of them at each end that may be hot, dead or otherwise wild
 GAP = 4  # one value that lies this many spans beyond all others is a filling, however many pixels have it
@@ -17,7 +19,6 @@ TOO_DIM, TOO_BRIGHT = 0.4, 1.5  # beyond these, the data were not made for that 
 GRAINS = 16  # the span is at least this many steps of noise, so an empty background is not stretched
 FEW = 100  # values, too few to tell noise from a pattern
 UNLIKE = 8  # a band whose span is this many times less than that of all bands has its own unit or offset
-GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples spread evenly, and fall in step with no pattern
 
 Level = float | tuple[float, ...]  # one for all bands, or one for each
 Bounds = tuple[float, float]
@@ -91,11 +92,6 @@ def _span(filled: float, least: float) -> float:
             shares = (filled / own, ORDINARY, 1, filled / own)
             return filled / float(np.interp(share, (TOO_DIM, ORDINARY, 1, TOO_BRIGHT), shares))
     return own
-
-
-def spread_evenly(samples: int, count: int) -> np.ndarray:
-    """Indices under `count` that stand for all of them."""
-    return (np.arange(samples) * GOLDEN % 1 * count).astype(int)
 
 
 def _sample(data: np.ndarray, mask: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:

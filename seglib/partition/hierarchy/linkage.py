@@ -26,7 +26,10 @@ def average_linkage(
 
 
 def regions_after(count: int, pairs: np.ndarray) -> np.ndarray:
-    """For each of `count` regions, its number from 0 once those `Merges.pairs` are made."""
+    """For each of `count` regions, its number from 0 once those `Merges.pairs` are made.
+
+    No region joins twice, so following the pointers is enough, and is quicker than `adjacency.groups`.
+    """
     stays, joins = pairs.T
     root = np.arange(count)
     root[joins] = stays
@@ -40,7 +43,7 @@ def _link(
     count: int, region: np.ndarray, mean: np.ndarray, length: np.ndarray, most: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Border e has the sides 2e and 2e + 1, and `region` says whose each is."""
-    sides = [[0] * 0 for _ in range(count)]
+    sides = [[0] * 0 for _ in range(count)]  # empty lists, which numba can tell are for integers
     for side in range(len(region)):
         sides[region[side]].append(side)
     border = {_key(region[2 * e], region[2 * e + 1]): e for e in range(len(mean))}
@@ -58,7 +61,8 @@ def _link(
         done += 1
         mean[e] = np.nan  # which marks a border that is gone
         for side in sides[b]:
-            e, c = side // 2, region[side ^ 1]
+            e = side // 2
+            c = region[2 * e] + region[2 * e + 1] - b  # the region across it
             if np.isnan(mean[e]):
                 continue
             f = border.setdefault(_key(a, c), e)

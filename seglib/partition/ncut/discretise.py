@@ -57,7 +57,8 @@ def _argmax(rows: np.ndarray) -> np.ndarray:
     """`rows.argmax(axis=1)`, but by whole columns: numpy is slow on many short rows."""
     k = rows.shape[1]
     is_greatest = rows == rows.max(axis=1, keepdims=True)
-    return k - (is_greatest * np.arange(k, 0, -1, dtype=np.int32)).max(axis=1).astype(int)
+    from_the_end = np.arange(k, 0, -1, dtype=np.int32)  # so the first of equals counts highest
+    return k - (is_greatest * from_the_end).max(axis=1).astype(int)
 
 
 def _nearly_perpendicular_rows(X: np.ndarray, start: int) -> np.ndarray:

@@ -73,10 +73,9 @@ def _plain(matrix: sparse.csr_array, top: np.ndarray, count: int, steps: int) ->
 
 
 def _inverted(matrix: sparse.csr_array, top: np.ndarray, count: int) -> Eigen:
-    shifted = (
-        (1 + SHIFT) * sparse.eye_array(len(top), format="csr") - matrix
-    ).T  # symmetric, and splu wants columns
-    solve = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
+    shifted = (1 + SHIFT) * sparse.eye_array(len(top), format="csr") - matrix
+    by_columns = shifted.T  # the same, as it is symmetric, but stored as splu wants it
+    solve = splu(by_columns, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
 
     def inverse(x: np.ndarray) -> np.ndarray:
         y = solve(x - top * (top @ x))

@@ -128,9 +128,8 @@ def spectrum(W: sparse.csr_array, count: int) -> Spectrum:
 
 
 def _pieces_by_size(W: sparse.csr_array) -> np.ndarray:
-    _, piece = csgraph.connected_components(
-        W, connection="strong"
-    )  # as W is symmetric, this spares its transpose
+    # W is symmetric, so "strong" gives the same pieces, and spares a transpose.
+    _, piece = csgraph.connected_components(W, connection="strong")
     largest_first = np.argsort(-np.bincount(piece), kind="stable")
     return np.argsort(largest_first)[piece]
 

@@ -1,8 +1,9 @@
 """A graph's edges in order, a batch at a time, less most of those that can no longer join two regions.
 
 Sorted edges lie all over the image, and each costs a wait for memory. So a sweep in raster order picks out
-the next batch, and drops an edge unsorted if its two ends are already in one region. A second thread sweeps
-while the first is merging. Regions only grow, so its slightly stale view never drops an edge that matters.
+the next batch, and drops an edge unsorted if its two ends are already in one region. On a large graph, a
+second thread sweeps while the first merges. Its view is stale, but regions only grow, so it drops no edge
+that matters.
 """
 
 from collections.abc import Iterator
@@ -10,8 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ...graph.edges import ABSENT, Graph, ends, id_of, pack, sort, sorted_keys, unpack
-from ...image.contrast import spread_evenly
+from ...graph.edges import ABSENT, MANY_EDGES, Graph, ends, id_of, pack, sort, sorted_keys, unpack
+from ...image.sampling import spread_evenly
 from ...jit import helper, loop, one_ahead
 from .forest import SIZE, Forest
 
@@ -27,7 +28,8 @@ def batches(graph: Graph, forest: Forest, under: int) -> Iterator[np.ndarray]:
     if len(graph.rank) <= FEW_EDGES:
         yield sorted_keys(graph)
         return
-    for keys in one_ahead(_sweeps(graph, forest, under)):
+    sweeps = _sweeps(graph, forest, under)
+    for keys in one_ahead(sweeps) if len(graph.rank) >= MANY_EDGES else sweeps:
         yield keys
         _shorten_paths(forest.parent)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...graph.edges import ABSENT, Graph, degree, ends, id_of, link, pack
+from ...graph.edges import ABSENT, Graph, degree, ends, id_of, link, pack, sort
 from ...jit import loop
 from .batches import batches
 from .forest import SIZE, Forest, find, look_ahead, unite
@@ -14,7 +14,7 @@ def absorb_small(graph: Graph, forest: Forest, min_size: int) -> None:
         return
     room = np.empty(len(forest.parent) // 2, np.int64)
     count = _around_small(graph, forest, min_size, room)  # there are usually few, and no sweep is needed
-    for keys in [np.sort(room[:count])] if count >= 0 else batches(graph, forest, min_size):
+    for keys in [sort(room[:count])] if count >= 0 else batches(graph, forest, min_size):
         _merge_small(graph, keys, min_size, forest)
 
 

@@ -40,6 +40,7 @@ def awkward_images():
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("options", [{"scale": 40}, {"scale": 1, "sigma": 0, "min_size": 30}])
 def test_batches_give_what_one_sort_gives(threads, options, monkeypatch):
+    monkeypatch.setattr(batches, "MANY_EDGES", 0)
     with timing.threads(threads):
         batched = [seglib.kruskal(image, **options) for image in awkward_images()]
     monkeypatch.setattr(batches, "FEW_EDGES", np.inf)
