@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -48,3 +49,15 @@ def cli(program, tmp_path):
     return lambda *args: subprocess.run(
         [program, *map(str, args)], cwd=tmp_path, capture_output=True, text=True
     )
+
+
+@pytest.fixture(scope="session")
+def documented():
+    """The words of the one command in the docs that starts so."""
+    text = "".join(page.read_text(encoding="utf-8") for page in Path(__file__).parents[1].glob("docs/*.md"))
+
+    def find(start):
+        (line,) = re.findall(rf"^ *`?({re.escape(start)}[^`#\n]*)", text, re.MULTILINE)
+        return line.split()
+
+    return find

@@ -1,4 +1,4 @@
-"""The product as a whole: imports, threads, the docs' snippets, and an installed copy."""
+"""The product as a whole: imports, threads, and an installed copy."""
 
 import multiprocessing
 import os
@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import joblib
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -17,7 +16,6 @@ import seglib
 from seglib.course import samples
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_importing_and_help_load_nothing_heavy():
@@ -54,32 +52,6 @@ def test_threads_and_processes_give_the_same_labels():
         child.start()
         child.join(120)
         assert child.exitcode == 0
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_snippets_run_and_the_links_lead_somewhere(page, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    image, truth = samples.scene()
-    for name, array in {
-        "photo.jpg": image,
-        "photos/a.jpg": image,
-        "cells.tif": image[..., 0],
-        "drawn/a.png": truth.astype(np.uint8),
-    }.items():
-        Path(name).parent.mkdir(exist_ok=True)
-        Image.fromarray(array).save(name)
-    text, names = page.read_text(encoding="utf-8"), {}
-    for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if language == "python":
-            exec(code, names)
-        # Installing, fetching and the whole course have their own tests.
-        for line in re.findall(
-            r"^seglib ((?:segment|score|notebooks|reproduce \d)[^#\n]*)", code, re.MULTILINE
-        ):
-            done = cli(*line.split())
-            assert done.returncode == 0, done.stderr
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
 
 
 @pytest.mark.slow

@@ -51,19 +51,20 @@ def test_students_get_the_assignments_without_solutions(cli, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", MISTAKES)
-def test_nbgrader_gives_the_right_marks(name, program, tmp_path, monkeypatch):
+def test_nbgrader_gives_the_right_marks(name, program, documented, tmp_path, monkeypatch):
     from nbgrader.api import Gradebook
 
     monkeypatch.setenv("PATH", str(program.parent), os.pathsep)  # nbgrader looks there for alembic
     if name == "spanning_trees":  # as on a new machine, where a test cell is the first to compile
         monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
 
-    def nbgrader(*arguments):
-        done = subprocess.run([program.with_name("nbgrader"), *arguments], cwd=tmp_path, capture_output=True)
+    def nbgrader(step):
+        *command, _ = documented(f"nbgrader {step}")
+        done = subprocess.run([*command, name], cwd=tmp_path, capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
 
     shutil.copytree(HOME / "assignments/source", tmp_path / "source")
-    nbgrader("generate_assignment", name)
+    nbgrader("generate_assignment")
     solved, blank, flawed = (nbformat.read(tmp_path / f"source/{name}/{name}.ipynb", 4) for _ in range(3))
     released = nbformat.read(tmp_path / f"release/{name}/{name}.ipynb", 4)
     assert [cell.source for cell in handout.for_students(blank).cells] == [
@@ -75,7 +76,7 @@ def test_nbgrader_gives_the_right_marks(name, program, tmp_path, monkeypatch):
     for student, notebook in {"solved": solved, "blank": blank, "flawed": flawed}.items():
         (tmp_path / f"submitted/{student}/{name}").mkdir(parents=True)
         nbformat.write(notebook, tmp_path / f"submitted/{student}/{name}/{name}.ipynb")
-    nbgrader("autograde", name)
+    nbgrader("autograde")
 
     with Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as book:
         whole, none, some = (

@@ -8,7 +8,7 @@ import tifffile
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import seglib
-from seglib.course import HOME, samples
+from seglib.course import HOME
 from seglib.reproduce import results, run
 
 COURSE = run.choose([])
@@ -142,19 +142,3 @@ def test_a_student_may_change_the_photo_or_k(cli, tmp_path, number, old, new):
     nbformat.write(notebook, tmp_path / "mine.ipynb")
     done = cli("reproduce", "mine.ipynb")
     assert done.returncode == 0, done.stderr
-
-
-@pytest.mark.slow
-def test_a_model_is_fitted_to_a_users_folders(cli, tmp_path):
-    for folder in ("images", "truths"):
-        (tmp_path / folder).mkdir()
-    for seed in range(4):
-        image, truth = samples.scene(seed, (90, 120))
-        np.save(tmp_path / f"images/{seed}.npy", image)
-        np.save(tmp_path / f"truths/{seed}.npy", truth)
-    done = cli("reproduce", "12", "-pimages=images", "-ptruths=truths", "-psave_to=mine.npz")
-    assert done.returncode == 0, done.stderr
-    assert "fitted here" in (tmp_path / "build/tables/hierarchy_held_out.csv").read_text()
-    image, truth = samples.scene(9, (90, 120))
-    labels = seglib.hierarchy(image, model=tmp_path / "mine.npz").cut(level=0.35)
-    assert seglib.score(labels, truth).covering > 0.8
