@@ -107,11 +107,11 @@ def _ranked(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if np.array_equal(narrow, weights):  # as for an image's distances, or whole numbers
         return narrow.view(np.uint32), np.zeros(0)
     # The leading bits of a float rise with it. Sorting by them leaves little for the slow, exact sort to do.
-    id_bits = 2 ** len(weights).bit_length() - 1
+    id_mask = 2 ** len(weights).bit_length() - 1  # the last bits make way for the id of the edge
     keys = np.abs(weights).view(np.int64)
-    keys &= ~id_bits
+    keys &= ~id_mask
     keys |= np.arange(len(keys), dtype=np.uint32)
-    order = np.bitwise_and(sort(keys), id_bits, out=keys)
+    order = np.bitwise_and(sort(keys), id_mask, out=keys)
     rough = weights.take(order)
     rank, distinct = np.empty(len(weights), np.uint32), np.zeros(len(weights) + 1)
     highest = _count_up(rough, np.argsort(rough, kind="stable"), order, rank, distinct)
